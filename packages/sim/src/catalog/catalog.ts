@@ -131,3 +131,9 @@ export function carryRetiredItems(next: Catalog, previous: Catalog): Catalog {
     .map((item) => ({ ...item, retired: true as const }));
   return { ...next, items: [...next.items, ...retired] };
 }
+
+/** Whether the game may create new units of an item. */
+export function isCreatable({ items }: CatalogIndex, itemId: string): boolean {
+  const item = items.get(itemId);
+  return item !== undefined && !item.retired;
+}

@@ -35,8 +35,8 @@ export function refuse(code: RefusalCode, message: string): Refusal {
   return { ok: false, code, message };
 }
 
-export function isRefusal(value: object): value is Refusal {
-  return "ok" in value && value.ok === false;
+export function notFound(kind: string, id: string): Refusal {
+  return refuse("not_found", `There is no ${kind} ${JSON.stringify(id)}`);
 }
 
 const success = <Shape extends z.ZodRawShape>(shape: Shape) => z.object({ ok: z.literal(true), ...shape });

@@ -4,12 +4,11 @@ import { EQUIPMENT_SLOTS, MAX_STACK, ZONE_TYPES } from "../catalog/catalog.ts";
 export const MAX_ID_LENGTH = 128;
 /** The most unstackable units that one spawn puts on the ground. */
 export const MAX_SPAWN_UNITS = 128;
-const MAX_LIST_LENGTH = 1000;
+export const MAX_LIST_LENGTH = 1000;
 
 // SQLite stores text as UTF-8, where a lone surrogate would come back as another character.
-const LONE_SURROGATE = /\p{Surrogate}/u;
-const storable = (text: z.ZodString) =>
-  text.refine((value) => !LONE_SURROGATE.test(value), "must be well-formed Unicode");
+export const isWellFormed = (text: string) => !/\p{Surrogate}/u.test(text);
+const storable = (text: z.ZodString) => text.refine(isWellFormed, "must be well-formed Unicode");
 const text = (most: number) => storable(z.string().trim().min(1).max(most));
 
 export const idSchema = storable(z.string().min(1).max(MAX_ID_LENGTH));
@@ -150,6 +149,10 @@ export type StaffCommand = CommandOf<Extract<CommandType, `staff.${string}`>>;
 
 export const COMMAND_TYPES: readonly CommandType[] = commandSchema.options.map((option) => option.shape.type.value);
 
+export function isStaffType(type: CommandType): type is StaffCommand["type"] {
+  return type.startsWith("staff.");
+}
+
 export function isStaffCommand(command: Command): command is StaffCommand {
-  return command.type.startsWith("staff.");
+  return isStaffType(command.type);
 }

@@ -102,6 +102,9 @@ export interface Death {
   groundItemIds: string[];
 }
 
+export const GRAVESTONE_REMOVAL_CAUSES = ["looted", "expired", "staff"] as const;
+export type GravestoneRemovalCause = (typeof GRAVESTONE_REMOVAL_CAUSES)[number];
+
 export interface Gravestone {
   gravestoneId: string;
   deathId: string;
@@ -113,6 +116,9 @@ export interface Gravestone {
   warningTick: number | null;
   expiresAtTick: number;
   items: Parcel[];
+  /** Both are null while it stands. */
+  removedTick: number | null;
+  removalCause: GravestoneRemovalCause | null;
 }
 
 /** Part of a ground stack, with the death that dropped it, if any. */

@@ -1,0 +1,94 @@
+// The door to the simulation: whatever a caller sent becomes a valid command or a rejection.
+import { z } from "zod";
+import { type Refusal, refuse } from "./results.ts";
+import {
+  COMMAND_TYPES,
+  type Command,
+  commandSchema,
+  idSchema,
+  isStaffCommand,
+  isStaffType,
+  isWellFormed,
+  MAX_LIST_LENGTH,
+} from "./schemas.ts";
+
+/** Which token a command came with. */
+export type Caller = "game" | "staff";
+
+/** As much of a staff command as its audit row needs. */
+export interface StaffAttempt {
+  type: `staff.${string}`;
+  actor?: string;
+  reason?: string;
+  ticket?: string;
+  approvedBy?: string;
+  playerId?: string;
+  deathId?: string;
+  gravestoneId?: string;
+  dryRun?: boolean;
+}
+
+/** A command that never ran. It still goes through the tick, where a staff member's attempt is audited. */
+export interface Rejection {
+  type: "rejected";
+  refusal: Refusal;
+  /** The command's type, if it was one that we know. */
+  commandType?: Command["type"];
+  attempt?: StaffAttempt;
+}
+
+export type Input = Command | Rejection;
+
+const MAX_MESSAGE_LENGTH = 300;
+
+export function admit(raw: unknown, caller: Caller): Input {
+  // Checked first, because the schema would report on every entry of a list of millions.
+  const overlong = isObject(raw) ? overlongList(raw) : undefined;
+  if (overlong !== undefined) return invalid(raw, `${overlong}: a list may have at most ${MAX_LIST_LENGTH} entries`);
+
+  const parsed = commandSchema.safeParse(raw);
+  if (!parsed.success) return invalid(raw, parsed.error.issues.slice(0, 3).map(describeIssue).join("; "));
+  if (caller === "game" && isStaffCommand(parsed.data)) {
+    return reject(parsed.data, refuse("forbidden", "Staff commands need the staff token"));
+  }
+  return parsed.data;
+}
+
+export function reject(command: Command, refusal: Refusal): Rejection {
+  return { type: "rejected", refusal, commandType: command.type, ...(isStaffCommand(command) && { attempt: command }) };
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null;
+}
+
+function overlongList(raw: Record<string, unknown>): string | undefined {
+  for (const field in raw) {
+    const value = raw[field];
+    if (Array.isArray(value) && value.length > MAX_LIST_LENGTH) return field;
+  }
+  return undefined;
+}
+
+function describeIssue(issue: z.core.$ZodIssue): string {
+  if (issue.code === "invalid_union") return "type: not a known command";
+  return `${issue.path.join(".") || "command"}: ${issue.message}`;
+}
+
+const ifValid = <T>(schema: z.ZodType<T>) => schema.optional().catch(undefined);
+const readableParts = z.object({
+  actor: ifValid(idSchema),
+  reason: ifValid(z.string().max(2000).refine(isWellFormed)),
+  playerId: ifValid(idSchema),
+  deathId: ifValid(idSchema),
+  gravestoneId: ifValid(idSchema),
+  dryRun: ifValid(z.boolean()),
+});
+
+function invalid(raw: unknown, message: string): Rejection {
+  const refusal = refuse("invalid_command", message.slice(0, MAX_MESSAGE_LENGTH));
+  const commandType = isObject(raw) ? COMMAND_TYPES.find((type) => type === raw.type) : undefined;
+  if (commandType === undefined) return { type: "rejected", refusal };
+  if (!isStaffType(commandType)) return { type: "rejected", refusal, commandType };
+  return { type: "rejected", refusal, commandType, attempt: { type: commandType, ...readableParts.parse(raw) } };
+}

@@ -1,0 +1,69 @@
+import { withStaffAudit } from "../audit/staff-audit.ts";
+import { requestDuelEnd, startDuel } from "../death/duels.ts";
+import { killPlayer } from "../death/kill.ts";
+import { requestRespawn } from "../death/respawn.ts";
+import { lootGravestone, openGravestone } from "../gravestones/commands.ts";
+import { dropItem, pickUpItem, spawnItem } from "../ground/commands.ts";
+import { killMob } from "../loot/kill-mob.ts";
+import { claimDelivery } from "../players/deliveries.ts";
+import { equipItem, unequipItem } from "../players/equipment.ts";
+import { exchangeItems } from "../players/exchange.ts";
+import { consumeItem, grantItem } from "../players/grants.ts";
+import { disconnectAll, joinPlayer, leavePlayer, movePlayer } from "../players/presence.ts";
+import { gatherResource } from "../resources/gather.ts";
+import { placeNode } from "../resources/nodes.ts";
+import { compensate, forceLockClear, forceNodeRespawn, prolongGravestone } from "../staff/interventions.ts";
+import { reclaimRestore } from "../staff/reclaim.ts";
+import { restoreDeath } from "../staff/restore.ts";
+import { runTestDeath } from "../staff/test-death.ts";
+import type { World } from "../world/world.ts";
+import type { Input } from "./admit.ts";
+import type { Result } from "./results.ts";
+import { type CommandOf, type CommandType, isStaffCommand } from "./schemas.ts";
+
+/** Each checks first and changes the world only once nothing can refuse. */
+const HANDLERS: { [Type in CommandType]: (world: World, command: CommandOf<Type>) => Result<Type> } = {
+  "player.join": joinPlayer,
+  "player.leave": leavePlayer,
+  "world.disconnectAll": disconnectAll,
+  "player.move": movePlayer,
+  "player.kill": killPlayer,
+  "player.respawn": requestRespawn,
+  "item.grant": grantItem,
+  "item.exchange": exchangeItems,
+  "delivery.claim": claimDelivery,
+  "item.consume": consumeItem,
+  "item.equip": equipItem,
+  "item.unequip": unequipItem,
+  "item.drop": dropItem,
+  "item.pickup": pickUpItem,
+  "ground.spawn": spawnItem,
+  "gravestone.open": openGravestone,
+  "gravestone.loot": lootGravestone,
+  "mob.kill": killMob,
+  "resource.place": placeNode,
+  "resource.gather": gatherResource,
+  "duel.start": startDuel,
+  "duel.end": requestDuelEnd,
+  "staff.endDuel": requestDuelEnd,
+  "staff.forceRespawn": requestRespawn,
+  "staff.clearLock": forceLockClear,
+  "staff.extendGravestone": prolongGravestone,
+  "staff.respawnResource": forceNodeRespawn,
+  "staff.restore": restoreDeath,
+  "staff.reclaim": reclaimRestore,
+  "staff.compensate": compensate,
+  "staff.testDeath": runTestDeath,
+};
+
+function handle<Type extends CommandType>(world: World, type: Type, command: CommandOf<Type>): Result {
+  return HANDLERS[type](world, command);
+}
+
+export function runInput(world: World, input: Input): Result {
+  if (input.type === "rejected") {
+    return input.attempt ? withStaffAudit(world, input.attempt, () => input.refusal) : input.refusal;
+  }
+  if (isStaffCommand(input)) return withStaffAudit(world, input, () => handle(world, input.type, input));
+  return handle(world, input.type, input);
+}

@@ -1,0 +1,87 @@
+import { audit } from "../audit/audit.ts";
+import { notFound, OK, type Refusal, type Result, refuse } from "../commands/results.ts";
+import { tellAll } from "../events/emit.ts";
+import { raiseGravestone } from "../gravestones/lifetime.ts";
+import { deliveryOf } from "../ledger/accounts.ts";
+import { move } from "../ledger/move.ts";
+import { totalItems } from "../ledger/parcels.ts";
+import { moveWhatFits } from "../players/inventory.ts";
+import { noteChange } from "../players/live-players.ts";
+import { assert, mustGet } from "../world/assert.ts";
+import { clampPosition, type Position } from "../world/position.ts";
+import type { Death, DeathLock, Player } from "../world/records.ts";
+import type { World } from "../world/world.ts";
+import { cancelRespawn } from "./respawn-timer.ts";
+
+/** A respawn that the player asks for, or that staff force. */
+export function requestRespawn(
+  world: World,
+  { playerId, position }: { playerId: string; position?: Position },
+): Result<"player.respawn"> {
+  const player = world.players.get(playerId);
+  if (!player) return notFound("player", playerId);
+  if (player.deathId === null) return refuse("player_alive", "The player is alive");
+  if (player.duelOpponentId !== null) return blockRespawnInDuel(world, player);
+  respawn(world, player, position);
+  return OK;
+}
+
+export function blockRespawnInDuel(world: World, { playerId, deathId }: Player): Refusal {
+  audit(world, {
+    action: "RESPAWN_BLOCKED_IN_DUEL",
+    success: false,
+    failureReason: "in_duel",
+    playerId,
+    deathId: deathId ?? undefined,
+  });
+  return refuse("in_duel", "The player is in a duel, and respawns when it ends");
+}
+
+export function respawnDuePlayers(world: World): void {
+  for (const player of world.timers.playerRespawns.takeDue(world.tick)) respawn(world, player);
+}
+
+export function respawnStalePlayers(world: World): void {
+  for (const player of world.timers.staleLocks.takeDue(world.tick)) {
+    const { playerId, deathId } = respawn(world, player);
+    audit(world, { action: "DEATH_LOCK_STALE", success: true, playerId, deathId });
+  }
+}
+
+export function respawn(world: World, player: Player, position?: Position): Death {
+  assert(player.deathId !== null && player.duelOpponentId === null, "only the dead respawn, and never during a duel");
+  const death = mustGet(world.deaths, player.deathId);
+  const { playerId, deathId } = death;
+  const { respawnPosition, respawnTown } = world.catalog.rules;
+
+  cancelRespawn(world, player);
+  player.deathId = null;
+  player.position = clampPosition(position ?? respawnPosition);
+  noteChange(world, player, "players");
+  death.respawnedTick = world.tick;
+  world.journal.changed.deaths.add(death);
+
+  tellAll(world, death, { type: "PLAYER_SET_DEAD", playerId, isDead: false, deathId });
+  tellAll(world, death, {
+    type: "PLAYER_RESPAWNED",
+    playerId,
+    spawnPosition: player.position,
+    townName: respawnTown,
+    deathLocation: death.position,
+    deathId,
+  });
+  if (death.lock) emptyLock(world, player, death, death.lock);
+  return death;
+}
+
+function emptyLock(world: World, player: Player, death: Death, lock: DeathLock): void {
+  const kept = { kind: "kept", death } as const;
+  moveWhatFits(world, kept, lock.heldKept, player, "respawn");
+  for (const item of totalItems(lock.heldKept)) move(world, kept, deliveryOf(player), item, "respawn");
+
+  const rest = totalItems(lock.held);
+  if (rest.length === 0) return;
+  if (player.online) raiseGravestone(world, death, rest);
+  // An offline player's gravestone would run out before they knew of it.
+  else for (const item of rest) move(world, { kind: "lock", death }, deliveryOf(player), item, "offline respawn");
+}

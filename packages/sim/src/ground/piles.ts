@@ -1,0 +1,64 @@
+// The ground's indexes, and who may see what on it.
+import { type Subject, tellAll, tellPlayer } from "../events/emit.ts";
+import type { EventBody } from "../events/schemas.ts";
+import type { GroundStack } from "../world/records.ts";
+import type { World } from "../world/world.ts";
+
+const BARE_TILE: readonly GroundStack[] = [];
+
+export const groundOf = ({ test }: Subject) => (test ? "test" : "real");
+
+/** Oldest first. */
+export function pileAt(world: World, place: Subject & { tileKey: string }): readonly GroundStack[] {
+  return world.piles[groundOf(place)].get(place.tileKey) ?? BARE_TILE;
+}
+
+export function addStack(world: World, stack: GroundStack): void {
+  const ground = groundOf(stack);
+  const pile = world.piles[ground].get(stack.tileKey);
+  if (pile) pile.push(stack);
+  else world.piles[ground].set(stack.tileKey, [stack]);
+  world.stackCounts[ground]++;
+  world.groundStacks.set(stack.entityId, stack);
+  armStack(world, stack);
+}
+
+export function removeStackIfEmpty(world: World, stack: GroundStack): void {
+  if (stack.quantity > 0) return;
+  const ground = groundOf(stack);
+  const pile = world.piles[ground].get(stack.tileKey) ?? [];
+  if (pile.length > 1) pile.splice(pile.indexOf(stack), 1);
+  else world.piles[ground].delete(stack.tileKey);
+  world.stackCounts[ground]--;
+  world.groundStacks.delete(stack.entityId);
+  disarmStack(world, stack);
+}
+
+export function armStack({ timers }: World, stack: GroundStack): void {
+  timers.despawns.add(stack.despawnTick, stack);
+  timers.reveals.add(stack.lootProtectionTick, stack);
+}
+
+export function disarmStack({ timers }: World, stack: GroundStack): void {
+  timers.despawns.cancel(stack.despawnTick, stack);
+  timers.reveals.cancel(stack.lootProtectionTick, stack);
+}
+
+/** The one player who may see and take the stack, or null when it is public. */
+export function protectedFor({
+  droppedBy,
+  lootProtectionTick,
+}: Pick<GroundStack, "droppedBy" | "lootProtectionTick">): string | null {
+  return lootProtectionTick === null ? null : droppedBy;
+}
+
+export function isVisibleTo(stack: GroundStack, viewer: Subject & { playerId: string }): boolean {
+  return stack.test === viewer.test && (protectedFor(stack) ?? viewer.playerId) === viewer.playerId;
+}
+
+/** Tells those who can see the stack. */
+export function tellViewers(world: World, stack: GroundStack, body: EventBody): void {
+  const ownerId = protectedFor(stack);
+  if (ownerId === null) tellAll(world, stack, body);
+  else tellPlayer(world, stack, ownerId, body);
+}

@@ -1,0 +1,82 @@
+import type { Catalog } from "./catalog/catalog.ts";
+import { TICK_MS } from "./catalog/rules.ts";
+import { admit } from "./commands/admit.ts";
+import type { Result } from "./commands/results.ts";
+import type { Command } from "./commands/schemas.ts";
+import { openLocksOf } from "./death/live-deaths.ts";
+import type { WorldEvent } from "./events/schemas.ts";
+import { isVisibleTo, pileAt } from "./ground/piles.ts";
+import { start, step, type TickOutput } from "./step.ts";
+import { type Position, tileKeyOf } from "./world/position.ts";
+import { recallFor } from "./world/recall.ts";
+import type { Death, Player } from "./world/records.ts";
+import { type Snapshot, snapshotOf } from "./world/snapshot.ts";
+import { createWorld, emptyState, stateOf } from "./world/state.ts";
+import { type DeathView, deathView, type PileView, type PlayerView, pileView, playerView } from "./world/views.ts";
+import type { World } from "./world/world.ts";
+
+/** The real rules with no process, clock or database: for a game's unit tests, and for the death lab. */
+export class Sandbox {
+  readonly world: World;
+  /** Every event so far. */
+  readonly events: WorldEvent[];
+  // These stand in for the database, keeping what the world lets go of.
+  readonly #players = new Map<string, Player>();
+  readonly #deaths = new Map<string, Death>();
+
+  constructor(catalog: Catalog, { seed = 1 }: { seed?: number } = {}) {
+    this.world = createWorld(catalog, emptyState(seed));
+    this.events = start(this.world).events;
+  }
+
+  /** Runs one tick with these commands, validated as the worker would with the staff token. A command's `id` is ignored. */
+  tick(commands: readonly Command[] = []): TickOutput {
+    const inputs = commands.map((command) => admit(command, "staff"));
+    const recalled = recallFor(this.world, inputs, {
+      player: (id) => this.#players.get(id),
+      death: (id) => this.#deaths.get(id),
+    });
+    const output = step(this.world, { timeMs: this.world.timeMs + TICK_MS, commands: inputs, recalled, notices: [] });
+    const { players, holdings, deaths } = output.changed;
+    for (const player of [...players, ...holdings]) this.#players.set(player.playerId, player);
+    for (const death of deaths) this.#deaths.set(death.deathId, death);
+    for (const event of output.events) this.events.push(event);
+    return output;
+  }
+
+  /** Runs one command in a tick of its own. */
+  send<C extends Command>(command: C): Result<C["type"]> {
+    // A tick answers each command with the result of that command's type.
+    return this.tick([command]).results[0] as Result<C["type"]>;
+  }
+
+  advance(ticks: number): void {
+    for (let i = 0; i < ticks; i++) this.tick();
+  }
+
+  player(playerId: string): PlayerView | undefined {
+    const player = this.#players.get(playerId);
+    return player && playerView(player, openLocksOf(this.world, player));
+  }
+
+  death(deathId: string): DeathView | undefined {
+    const death = this.#deaths.get(deathId);
+    return death && deathView(death, this.world.gravestones.get(death.gravestoneId ?? ""));
+  }
+
+  /** Everything on the position's tile, or with `viewerId` what that player sees there. */
+  pile(position: Pick<Position, "x" | "z">, viewerId?: string): PileView {
+    const tileKey = tileKeyOf(position);
+    const stacks = [false, true].flatMap((test) => pileAt(this.world, { tileKey, test }));
+    if (viewerId === undefined) return pileView(tileKey, stacks);
+    const viewer = { playerId: viewerId, test: this.#players.get(viewerId)?.test ?? false };
+    return pileView(
+      tileKey,
+      stacks.filter((stack) => isVisibleTo(stack, viewer)),
+    );
+  }
+
+  snapshot(): Snapshot {
+    return snapshotOf(stateOf(this.world));
+  }
+}
