@@ -1,0 +1,22 @@
+import { accessSync, constants, statSync } from "node:fs";
+import { delimiter, join } from "node:path";
+
+/**
+ * @param {string} name A program's name, or its full path.
+ * @returns {string | undefined}
+ */
+export function findProgram(name) {
+  const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
+  const file = process.platform === "win32" ? `${name}.exe` : name;
+  return (/[/\\]/.test(name) ? [name] : folders.map((folder) => join(folder, file))).find(isProgram);
+}
+
+/** @param {string} path */
+function isProgram(path) {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
