@@ -1,0 +1,76 @@
+import type { Area, ZoneType } from "../catalog/catalog.ts";
+import { idSchema } from "../commands/schemas.ts";
+import { type Definition, Ids } from "./definitions.ts";
+import type { Field } from "./field.ts";
+import type { Documents } from "./files.ts";
+import { coordinate, flag } from "./values.ts";
+
+const ARENA_ID = "duel_arena";
+const AREA_FIELDS = ["bounds", "safeZone", "pvpEnabled"];
+const side = coordinate.refine((size) => size > 0, "must be more than 0");
+
+/** The areas, and the entries of their `resources` lists. */
+export function readAreas(documents: Documents): { definitions: Area[]; placements: Field[] } {
+  const ids = new Ids("area", documents);
+  const entries = documents.roots.flatMap((root) =>
+    root.isObject || root.isList ? findAreas(root, ids) : (root.mustBe("an object of groups of areas") ?? []),
+  );
+  return {
+    definitions: entries.map(readArea),
+    placements: entries.flatMap(({ fields }) => fields.get("resources")?.asObjects() ?? []),
+  };
+}
+
+/** Groups have any names and sit beside other data, so an area is known by its fields. */
+function findAreas(field: Field, ids: Ids, key?: string): Definition[] {
+  if (field.isList) return field.asList().flatMap((entry) => findAreas(entry, ids));
+  if (AREA_FIELDS.some((name) => field.get(name))) {
+    if (key === undefined || field.has("id")) return [ids.define(field)];
+    if (!idSchema.safeParse(key).success) field.error("its key must be an id of 1 to 128 characters");
+    return [ids.define(field, key)];
+  }
+  if (field.has("id")) return field.warn('has no "bounds", so it is skipped') ?? [];
+  return field.keys().flatMap((name) => {
+    const child = field.get(name);
+    return child ? findAreas(child, ids, name) : [];
+  });
+}
+
+function readArea({ id, name, fields }: Definition): Area {
+  const bounds = fields.require("bounds")?.asObject();
+  const [minX, maxX] = readSpan(bounds, "minX", "maxX");
+  const [minZ, maxZ] = readSpan(bounds, "minZ", "maxZ");
+  return { id, name, zoneType: zoneOf(id, fields), bounds: { minX, maxX, minZ, maxZ } };
+}
+
+function zoneOf(id: string, fields: Field): ZoneType {
+  const safe = fields.get("safeZone")?.as(flag);
+  const pvp = fields.get("pvpEnabled")?.as(flag);
+  if (id === ARENA_ID) return "DUEL_ARENA";
+  return safe && !pvp ? "SAFE_AREA" : "WILDERNESS";
+}
+
+function readSpan(bounds: Field | undefined, minKey: string, maxKey: string): [number, number] {
+  const min = bounds?.require(minKey)?.as(coordinate);
+  const max = bounds?.require(maxKey)?.as(coordinate);
+  if (min === undefined || max === undefined) return [0, 0];
+  if (min > max) bounds?.error(`${minKey}, ${min}, is more than ${maxKey}, ${max}`);
+  if (min === max) bounds?.warn(`${minKey} equals ${maxKey}, so no position is in this area`);
+  return [min, max];
+}
+
+export function readArenas({ roots }: Documents): Area[] {
+  const entries = roots.flatMap((root) => (root.isObject ? root.require("arenas") : root)?.asObjects() ?? []);
+  return entries.map((entry, index) => {
+    const center = entry.require("center")?.asObject();
+    const x = center?.require("x")?.as(coordinate) ?? 0;
+    const z = center?.require("z")?.as(coordinate) ?? 0;
+    const half = (entry.require("size")?.as(side) ?? 0) / 2;
+    return {
+      id: `duel-arenas/${index + 1}`,
+      name: `Duel arena ${index + 1}`,
+      zoneType: "DUEL_ARENA",
+      bounds: { minX: x - half, maxX: x + half, minZ: z - half, maxZ: z + half },
+    };
+  });
+}

@@ -1,0 +1,32 @@
+import type { Drop } from "../catalog/catalog.ts";
+import { quantitySchema } from "../commands/schemas.ts";
+import type { Ids } from "./definitions.ts";
+import type { Field } from "./field.ts";
+
+type Quantities = Omit<Drop, "itemId">;
+
+/** The item and quantity of a mob's drop or a resource's yield, or nothing if the item isn't defined. */
+export function readDrop(entry: Field, items: Ids): Drop | undefined {
+  const itemId = items.resolve(entry.require("itemId"));
+  const quantities = readQuantities(entry);
+  if (quantities.minQuantity > quantities.maxQuantity) {
+    entry.error(`the least quantity, ${quantities.minQuantity}, is more than the most, ${quantities.maxQuantity}`);
+  }
+  return itemId === undefined ? undefined : { itemId, ...quantities };
+}
+
+function readQuantities(entry: Field): Quantities {
+  const quantity = entry.get("quantity")?.as(quantitySchema);
+  const range = entry.get("quantityRange");
+  if (range) return readRange(range);
+  const minQuantity = entry.get("minQuantity")?.as(quantitySchema) ?? quantity ?? 1;
+  const maxQuantity = entry.get("maxQuantity")?.as(quantitySchema) ?? Math.max(minQuantity, quantity ?? 1);
+  return { minQuantity, maxQuantity };
+}
+
+function readRange(range: Field): Quantities {
+  const ends = range.isList ? range.asList() : [];
+  if (ends.length !== 2) range.error("must be two numbers, as in [1, 25]");
+  const [minQuantity = 1, maxQuantity = minQuantity] = ends.map((end) => end.as(quantitySchema));
+  return { minQuantity, maxQuantity };
+}
