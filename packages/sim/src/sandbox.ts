@@ -1,4 +1,4 @@
-import type { Catalog } from "./catalog/catalog.ts";
+import { type Catalog, carryRetiredItems } from "./catalog/catalog.ts";
 import { TICK_MS } from "./catalog/rules.ts";
 import { admit } from "./commands/admit.ts";
 import type { Result } from "./commands/results.ts";
@@ -17,16 +17,31 @@ import type { World } from "./world/world.ts";
 
 /** The real rules with no process, clock or database: for a game's unit tests, and for the death lab. */
 export class Sandbox {
-  readonly world: World;
   /** Every event so far. */
   readonly events: WorldEvent[];
+  #world: World;
+  #catalog: Catalog;
   // These stand in for the database, keeping what the world lets go of.
   readonly #players = new Map<string, Player>();
   readonly #deaths = new Map<string, Death>();
 
   constructor(catalog: Catalog, { seed = 1 }: { seed?: number } = {}) {
-    this.world = createWorld(catalog, emptyState(seed));
-    this.events = start(this.world).events;
+    this.#catalog = catalog;
+    this.#world = createWorld(catalog, emptyState(seed));
+    this.events = start(this.#world).events;
+  }
+
+  get world(): World {
+    return this.#world;
+  }
+
+  /** Does what a restart of the worker does, with `catalog` as the manifests that it now finds. No time passes. */
+  restart(catalog: Catalog = this.#catalog): void {
+    const { timeMs } = this.#world;
+    this.#catalog = carryRetiredItems(catalog, this.#catalog);
+    this.#world = createWorld(this.#catalog, stateOf(this.#world));
+    this.#world.timeMs = timeMs;
+    for (const event of start(this.#world).events) this.events.push(event);
   }
 
   /** Runs one tick with these commands, validated as the worker would with the staff token. A command's `id` is ignored. */
