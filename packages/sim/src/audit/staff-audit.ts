@@ -8,7 +8,7 @@ export function withStaffAudit(world: World, attempt: StaffAttempt, run: () => R
   // Found first, because the command may remove the gravestone or the death that leads to the player.
   const subject = subjectOf(world, attempt);
   const result = run();
-  if (attempt.dryRun) return result;
+  if (attempt.type === "staff.restore" && attempt.dryRun) return result;
 
   const { type, actor, reason, ticket, approvedBy, ...command } = attempt;
   audit(world, {

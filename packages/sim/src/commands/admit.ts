@@ -59,7 +59,7 @@ export function reject(command: Command, refusal: Refusal): Rejection {
 }
 
 function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null;
+  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function overlongList(raw: Record<string, unknown>): string | undefined {

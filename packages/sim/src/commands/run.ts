@@ -1,7 +1,7 @@
 import { withStaffAudit } from "../audit/staff-audit.ts";
 import { requestDuelEnd, startDuel } from "../death/duels.ts";
 import { killPlayer } from "../death/kill.ts";
-import { requestRespawn } from "../death/respawn.ts";
+import { forceRespawn, requestRespawn } from "../death/respawn.ts";
 import { lootGravestone, openGravestone } from "../gravestones/commands.ts";
 import { dropItem, pickUpItem, spawnItem } from "../ground/commands.ts";
 import { killMob } from "../loot/kill-mob.ts";
@@ -46,7 +46,7 @@ const HANDLERS: { [Type in CommandType]: (world: World, command: CommandOf<Type>
   "duel.start": startDuel,
   "duel.end": requestDuelEnd,
   "staff.endDuel": requestDuelEnd,
-  "staff.forceRespawn": requestRespawn,
+  "staff.forceRespawn": forceRespawn,
   "staff.clearLock": forceLockClear,
   "staff.extendGravestone": prolongGravestone,
   "staff.respawnResource": forceNodeRespawn,

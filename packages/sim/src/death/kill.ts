@@ -10,7 +10,7 @@ import type { HoldingKind } from "../ledger/entry.ts";
 import { parcelsIn } from "../ledger/holdings.ts";
 import { move } from "../ledger/move.ts";
 import { copyParcels, putInBulk, totalItems } from "../ledger/parcels.ts";
-import { refuseIfDead } from "../players/guards.ts";
+import { refuseIfDead, refuseIfMixed } from "../players/guards.ts";
 import { noteChange } from "../players/live-players.ts";
 import { cleanName } from "../players/names.ts";
 import { mustGet } from "../world/assert.ts";
@@ -30,9 +30,11 @@ export function killPlayer(world: World, command: CommandOf<"player.kill">): Res
   const { playerId, killerId } = command;
   const player = world.players.get(playerId);
   if (!player) return notFound("player", playerId);
-  if (killerId !== undefined && !world.players.has(killerId)) return notFound("player", killerId);
-  const dead = refuseIfDead(player);
-  if (dead) return dead;
+  const killer = killerId === undefined ? undefined : world.players.get(killerId);
+  if (killerId !== undefined && !killer) return notFound("player", killerId);
+  // A real player may be named as a test player's killer, but real items are never set aside for a test player.
+  const refusal = refuseIfDead(player) ?? (killer?.test ? refuseIfMixed(player, killer) : undefined);
+  if (refusal) return refusal;
   if (player.lastDeathTick !== null && world.tick - player.lastDeathTick < world.catalog.rules.deathCooldownTicks) {
     return refuse("death_cooldown", `The player last died at tick ${player.lastDeathTick}, too recently to die again`);
   }

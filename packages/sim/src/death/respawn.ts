@@ -1,10 +1,12 @@
 import { audit } from "../audit/audit.ts";
 import { notFound, OK, type Refusal, type Result, refuse } from "../commands/results.ts";
+import type { CommandOf } from "../commands/schemas.ts";
 import { tellAll } from "../events/emit.ts";
 import { raiseGravestone } from "../gravestones/lifetime.ts";
 import { deliveryOf } from "../ledger/accounts.ts";
 import { move } from "../ledger/move.ts";
 import { totalItems } from "../ledger/parcels.ts";
+import { refuseIfOffline } from "../players/guards.ts";
 import { moveWhatFits } from "../players/inventory.ts";
 import { noteChange } from "../players/live-players.ts";
 import { assert, mustGet } from "../world/assert.ts";
@@ -13,13 +15,22 @@ import type { Death, DeathLock, Player } from "../world/records.ts";
 import type { World } from "../world/world.ts";
 import { cancelRespawn } from "./respawn-timer.ts";
 
-/** A respawn that the player asks for, or that staff force. */
-export function requestRespawn(
+export function requestRespawn(world: World, command: CommandOf<"player.respawn">): Result<"player.respawn"> {
+  const player = world.players.get(command.playerId);
+  if (!player) return notFound("player", command.playerId);
+  return refuseIfOffline(player) ?? respawnNow(world, player, command.position);
+}
+
+/** Unlike the game, staff can respawn a player who is offline. */
+export function forceRespawn(
   world: World,
-  { playerId, position }: { playerId: string; position?: Position },
-): Result<"player.respawn"> {
+  { playerId }: CommandOf<"staff.forceRespawn">,
+): Result<"staff.forceRespawn"> {
   const player = world.players.get(playerId);
-  if (!player) return notFound("player", playerId);
+  return player ? respawnNow(world, player) : notFound("player", playerId);
+}
+
+function respawnNow(world: World, player: Player, position?: Position): Result<"player.respawn"> {
   if (player.deathId === null) return refuse("player_alive", "The player is alive");
   if (player.duelOpponentId !== null) return blockRespawnInDuel(world, player);
   respawn(world, player, position);

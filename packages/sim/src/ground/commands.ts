@@ -18,7 +18,11 @@ export function dropItem(world: World, command: CommandOf<"item.drop">): Result<
   const refusal = refuseIfInactive(player) ?? refuseIfNotHeld(player, command);
   if (refusal) return refusal;
 
-  const parcels = new DraftInventory(world, player.holdings.inventory).take(command);
+  const { itemId, quantity } = command;
+  // Loose units of an item that has started to stack fall as one stack, so room is judged for one.
+  const parcels = arrivesStacked(world, { itemId, stacked: false })
+    ? [{ itemId, quantity, stacked: true }]
+    : new DraftInventory(world, player.holdings.inventory).take(command);
   const site = siteAt(world, player.position, { test: player.test, ownerId: player.playerId });
   return placeAll(world, inventoryOf(player), parcels, site, "drop");
 }
@@ -33,8 +37,10 @@ export function spawnItem(world: World, command: CommandOf<"ground.spawn">): Res
       `quantity: at most ${MAX_SPAWN_UNITS} units of an unstackable item can be spawned at once`,
     );
   }
-  if (ownerId !== undefined && !world.players.has(ownerId)) return notFound("player", ownerId);
-  return placeAll(world, source("spawn"), [parcel], siteAt(world, clampPosition(command.position), command), "spawn");
+  const owner = ownerId === undefined ? undefined : world.players.get(ownerId);
+  if (ownerId !== undefined && !owner) return notFound("player", ownerId);
+  const site = siteAt(world, clampPosition(command.position), { ...command, test: owner?.test });
+  return placeAll(world, source("spawn"), [parcel], site, "spawn");
 }
 
 function placeAll(world: World, from: Origin, parcels: Parcel[], site: Site, reason: string): Result<"item.drop"> {

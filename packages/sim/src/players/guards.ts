@@ -8,12 +8,13 @@ export function refuseIfDead({ playerId, deathId }: Player): Refusal | undefined
   return deathId === null ? undefined : refuse("player_dead", `${JSON.stringify(playerId)} is dead`);
 }
 
+export function refuseIfOffline({ playerId, online }: Player): Refusal | undefined {
+  return online ? undefined : refuse("player_offline", `${JSON.stringify(playerId)} is offline`);
+}
+
 /** Only an online, living player acts in the world. */
 export function refuseIfInactive(player: Player): Refusal | undefined {
-  return (
-    refuseIfDead(player) ??
-    (player.online ? undefined : refuse("player_offline", `${JSON.stringify(player.playerId)} is offline`))
-  );
+  return refuseIfDead(player) ?? refuseIfOffline(player);
 }
 
 export function refuseIfNotHeld({ playerId, holdings }: Player, { itemId, quantity }: ItemStack): Refusal | undefined {

@@ -57,16 +57,13 @@ export function remember(world: World, { players, deaths }: Recalled): void {
 /** Lets go of the deaths that are settled and the players who are no longer involved in anything. */
 export function forget(world: World, recalled: Recalled): void {
   const { changed } = world.journal;
+  for (const { deathId } of recalled.deaths) removeDeath(world, mustGet(world.deaths, deathId));
   for (const death of changed.deaths) {
     if (isLiveDeath(death)) continue;
     removeDeath(world, death);
     const player = mustGet(world.players, death.playerId);
     if (player.test && !world.deathsByPlayer.has(player.playerId)) leave(world, player);
     changed.players.add(player);
-  }
-  for (const { deathId } of recalled.deaths) {
-    const death = world.deaths.get(deathId);
-    if (death) removeDeath(world, death);
   }
   for (const player of [
     ...changed.players,
