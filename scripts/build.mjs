@@ -1,19 +1,10 @@
-// Builds the `sexton` command and its threads into dist/.
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { build } from "esbuild";
+// `npm run build`: everything, or with --server only what runs without the console.
+import { parseArgs } from "node:util";
+import { ensureDependencies } from "./steps/dependencies.mjs";
+import { ALL_PARTS, build, SERVER } from "./steps/parts.mjs";
 
-const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-const threads = readdirSync("apps/worker/src", { recursive: true }).filter((file) => file.endsWith(".thread.ts"));
+const { values } = parseArgs({ options: { server: { type: "boolean" } } });
 
-await build({
-  entryPoints: ["apps/cli/src/sexton.ts", ...threads.map((file) => join("apps/worker/src", file))],
-  entryNames: "[name]",
-  outdir: "dist",
-  bundle: true,
-  splitting: true,
-  platform: "node",
-  format: "esm",
-  target: "node20",
-  external: Object.keys(dependencies),
-});
+// --server is the quick build between edits, when everything is already installed.
+if (!values.server) ensureDependencies();
+await build(values.server ? [SERVER] : ALL_PARTS);
