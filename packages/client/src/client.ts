@@ -15,6 +15,7 @@ import { backOff } from "./backoff.ts";
 import { SextonError } from "./error.ts";
 import { type FollowOptions, follow, type Update } from "./follow.ts";
 import { Outbox } from "./outbox.ts";
+import { type Tile, tileKeyOf } from "./tile.ts";
 import { type Request, Transport } from "./transport.ts";
 
 export interface ClientOptions {
@@ -95,12 +96,8 @@ export class SextonClient {
   }
 
   /** Everything on a tile, named by its key or by a position on it; with `viewer`, what that player sees there. */
-  pile(
-    tile: string | { x: number; z: number },
-    { viewer, ...call }: CallOptions & { viewer?: string } = {},
-  ): Promise<PileView> {
-    const tileKey = typeof tile === "string" ? tile : `${Math.floor(tile.x)}_${Math.floor(tile.z)}`;
-    return this.#read({ path: `v1/piles/${encodeURIComponent(tileKey)}`, query: { viewer } }, call);
+  pile(tile: Tile, { viewer, ...call }: CallOptions & { viewer?: string } = {}): Promise<PileView> {
+    return this.#read({ path: `v1/piles/${encodeURIComponent(tileKeyOf(tile))}`, query: { viewer } }, call);
   }
 
   snapshot(call?: CallOptions): Promise<Snapshot> {

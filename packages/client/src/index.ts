@@ -28,3 +28,5 @@ export {
 } from "./client.ts";
 export { SextonError } from "./error.ts";
 export type { FollowOptions, SnapshotUpdate, Update } from "./follow.ts";
+export { Mirror } from "./mirror.ts";
+export type { Tile } from "./tile.ts";
