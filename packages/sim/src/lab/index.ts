@@ -1,0 +1,3 @@
+export * from "./loadout.ts";
+export * from "./simulate.ts";
+export * from "./spots.ts";

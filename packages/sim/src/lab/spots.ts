@@ -1,0 +1,47 @@
+// Where to stand for a death to count as being in a given area or zone.
+import type { Area, CatalogIndex, ZoneType } from "../catalog/catalog.ts";
+import { areaAt, zoneAt } from "../catalog/zones.ts";
+import { clampPosition, type Position } from "../world/position.ts";
+
+type Mapped = Pick<CatalogIndex, "areas" | "rules">;
+
+/** A spot near the middle of the area. Undefined if smaller areas cover all of it. */
+export function spotInArea(catalog: Mapped, area: Area): Position | undefined {
+  const { minX, maxX, minZ, maxZ } = area.bounds;
+  const others = catalog.areas.map(({ bounds }) => bounds);
+  const xs = middles(
+    minX,
+    maxX,
+    others.flatMap((bounds) => [bounds.minX, bounds.maxX]),
+  );
+  const zs = middles(
+    minZ,
+    maxZ,
+    others.flatMap((bounds) => [bounds.minZ, bounds.maxZ]),
+  );
+  for (const x of xs) {
+    for (const z of zs) {
+      const spot = clampPosition({ x, y: catalog.rules.respawnPosition.y, z });
+      if (areaAt(catalog, spot) === area) return spot;
+    }
+  }
+  return undefined;
+}
+
+/** A spot in the largest area of that kind. Undefined if the map has none. */
+export function spotInZone(catalog: Mapped, zoneType: ZoneType): Position | undefined {
+  for (const area of catalog.areas.toReversed()) {
+    const spot = area.zoneType === zoneType && spotInArea(catalog, area);
+    if (spot) return spot;
+  }
+  const eastEdge = catalog.areas.reduce((edge, { bounds }) => Math.max(edge, bounds.maxX), 0);
+  const unmapped = clampPosition({ ...catalog.rules.respawnPosition, x: Math.ceil(eastEdge) + 10 });
+  return zoneAt(catalog, unmapped) === zoneType ? unmapped : undefined;
+}
+
+/** The middle of the range, then that of each strip that `edges` cut it into. Whole numbers where there is room. */
+function middles(min: number, max: number, edges: number[]): number[] {
+  const middle = (from: number, to: number) => (to - from >= 2 ? Math.round((from + to) / 2) : (from + to) / 2);
+  const cuts = [...new Set(edges.filter((edge) => min < edge && edge < max)), max].sort((a, b) => a - b);
+  return [middle(min, max), ...cuts.map((cut, index) => middle(cuts[index - 1] ?? min, cut))];
+}
