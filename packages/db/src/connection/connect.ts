@@ -1,0 +1,43 @@
+import Database from "better-sqlite3";
+import { type BetterSQLite3Database, drizzle } from "drizzle-orm/better-sqlite3";
+
+export type Db = BetterSQLite3Database & { $client: Database.Database };
+
+const WAL_BYTES_KEPT = 64 * 1024 * 1024;
+
+export interface ConnectOptions {
+  readonly?: boolean;
+  /** How long to wait for another connection's lock. The wait blocks the thread. */
+  busyTimeoutMs?: number;
+}
+
+export function connect(file: string, { readonly = false, busyTimeoutMs = 5000 }: ConnectOptions = {}): Db {
+  const client = new Database(file, { readonly, timeout: busyTimeoutMs });
+  try {
+    if (!readonly) {
+      client.pragma("journal_mode = WAL");
+      // Not stored in the file: a reopened WAL database falls back to NORMAL.
+      client.pragma("synchronous = FULL");
+      client.pragma(`journal_size_limit = ${WAL_BYTES_KEPT}`);
+    }
+  } catch (error) {
+    client.close();
+    throw error;
+  }
+  return drizzle(client, { casing: "snake_case" });
+}
+
+/** Runs reads against one state of the file, whatever is committed meanwhile. Keep it short: it holds up the WAL. */
+export function readTogether<T>(db: Db, read: () => T): T {
+  return db.$client.inTransaction ? read() : db.transaction(read);
+}
+
+export function writeTogether<T>(db: Db, write: () => T): T {
+  return db.transaction(write, { behavior: "immediate" });
+}
+
+/** SQLite's code for an error, such as `SQLITE_FULL`, however deeply it was wrapped. */
+export function sqliteCode(error: unknown): string | undefined {
+  if (error instanceof Database.SqliteError) return error.code;
+  return error instanceof Error ? sqliteCode(error.cause) : undefined;
+}
