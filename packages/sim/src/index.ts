@@ -19,6 +19,7 @@ export { groundEntityId } from "./ground/placing.ts";
 export * from "./ledger/entry.ts";
 export { applyToHoldings, emptyHoldings, parcelsIn } from "./ledger/holdings.ts";
 export { countStacks, countUnits, totalItems } from "./ledger/parcels.ts";
+export * from "./manifests/index.ts";
 export { roomFor } from "./players/inventory.ts";
 export { TEST_PLAYER_PREFIX } from "./players/live-players.ts";
 export { cleanName } from "./players/names.ts";
