@@ -25,7 +25,9 @@ function isBehindLockfile() {
   return Object.entries(readJson(fromRoot("package-lock.json")).packages).some(([path, wanted]) => {
     if (!path.startsWith("node_modules/") || wanted.optional || wanted.devOptional) return false;
     const manifest = fromRoot(path, "package.json");
-    return !existsSync(manifest) || (!wanted.link && readJson(manifest).version !== wanted.version);
+    if (!existsSync(manifest)) return true;
+    // A few packages write their version with a "v", which the lockfile drops.
+    return !wanted.link && readJson(manifest).version.replace(/^v/, "") !== wanted.version;
   });
 }
 
