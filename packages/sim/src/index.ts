@@ -16,6 +16,7 @@ export { hasOpenLock, isLiveDeath } from "./death/live-deaths.ts";
 export * from "./events/schemas.ts";
 export { isVisibleTo, pileAt, protectedFor } from "./ground/piles.ts";
 export { groundEntityId } from "./ground/placing.ts";
+export * from "./lab/index.ts";
 export * from "./ledger/entry.ts";
 export { applyToHoldings, emptyHoldings, parcelsIn } from "./ledger/holdings.ts";
 export { countStacks, countUnits, totalItems } from "./ledger/parcels.ts";

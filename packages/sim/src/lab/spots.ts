@@ -22,7 +22,7 @@ export function spotInArea(catalog: Mapped, area: Area): Position | undefined {
   for (const x of xs) {
     for (const z of zs) {
       const spot = clampPosition({ x, y: catalog.rules.respawnPosition.y, z });
-      if (areaAt(catalog, spot) === area) return spot;
+      if (areaAt(catalog, spot)?.id === area.id) return spot;
     }
   }
   return undefined;
