@@ -1,7 +1,7 @@
 import type { Drop } from "../catalog/catalog.ts";
-import { quantitySchema } from "../commands/schemas.ts";
 import type { Ids } from "./definitions.ts";
 import type { Field } from "./field.ts";
+import { count } from "./values.ts";
 
 type Quantities = Omit<Drop, "itemId">;
 
@@ -16,17 +16,17 @@ export function readDrop(entry: Field, items: Ids): Drop | undefined {
 }
 
 function readQuantities(entry: Field): Quantities {
-  const quantity = entry.get("quantity")?.as(quantitySchema);
+  const quantity = entry.get("quantity")?.as(count);
   const range = entry.get("quantityRange");
   if (range) return readRange(range);
-  const minQuantity = entry.get("minQuantity")?.as(quantitySchema) ?? quantity ?? 1;
-  const maxQuantity = entry.get("maxQuantity")?.as(quantitySchema) ?? Math.max(minQuantity, quantity ?? 1);
+  const minQuantity = entry.get("minQuantity")?.as(count) ?? quantity ?? 1;
+  const maxQuantity = entry.get("maxQuantity")?.as(count) ?? Math.max(minQuantity, quantity ?? 1);
   return { minQuantity, maxQuantity };
 }
 
 function readRange(range: Field): Quantities {
   const ends = range.isList ? range.asList() : [];
   if (ends.length !== 2) range.error("must be two numbers, as in [1, 25]");
-  const [minQuantity = 1, maxQuantity = minQuantity] = ends.map((end) => end.as(quantitySchema));
+  const [minQuantity = 1, maxQuantity = minQuantity] = ends.map((end) => end.as(count));
   return { minQuantity, maxQuantity };
 }

@@ -1,0 +1,23 @@
+import type { Command, World } from "@sexton/sim";
+import { Director } from "./director.ts";
+import { dismissExtras, placeMissingNodes } from "./opening.ts";
+import { Stage } from "./stage.ts";
+
+export interface Demo {
+  /** What the simulated players do in the coming tick. Reads `world` and never changes it. */
+  nextCommands(world: World): Command[];
+}
+
+/** Simulated players `demo-1` to `demo-<count>`, who play any manifests with a game server's commands. */
+export function createDemo({ count, seed }: { count: number; seed: number }): Demo {
+  let director: Director | undefined;
+  return {
+    nextCommands(world) {
+      if (director) return director.playTick(world);
+      const stage = new Stage(world, count, seed);
+      director = new Director(stage);
+      // Last, so that ending an extra's duel can't get their opponent's command refused.
+      return [...director.playTick(world), ...dismissExtras(stage), ...(count > 0 ? placeMissingNodes(stage) : [])];
+    },
+  };
+}

@@ -1,0 +1,87 @@
+import type { Command, Player, ResourceNode, World } from "@sexton/sim";
+import { Atlas } from "./atlas.ts";
+import { Dice } from "./dice.ts";
+import { type Goods, goodsOf } from "./goods.ts";
+import { demoName } from "./names.ts";
+
+export const DEMO_PLAYER_PREFIX = "demo-";
+const SURVEY_EVERY_TICKS = 25;
+
+/** What a player is up to. Each `yield` is one tick's commands, and the world has moved on when it returns. */
+export type Script = Generator<Command[], void, undefined>;
+
+/** What the demo remembers of a player. All of it can be lost in a restart: the world holds what matters. */
+export interface Bot {
+  readonly playerId: string;
+  readonly name: string;
+  /** From 0 to 1: how far up the price list they shop. */
+  readonly wealth: number;
+  script: Script | undefined;
+  /** While offline, when to log in again. */
+  returnTick: number;
+  /** The last death that they have reacted to. */
+  seenDeathId: string | null;
+}
+
+/** What the demo's players share. */
+export class Stage {
+  world: World;
+  readonly dice: Dice;
+  readonly atlas: Atlas;
+  readonly goods: Goods;
+  readonly bots: Bot[];
+  readonly #claims = new Set<object>();
+  #survey: { tick: number; tileKeys: string[]; nodes: ResourceNode[] } | undefined;
+
+  constructor(world: World, count: number, seed: number) {
+    this.world = world;
+    // With the tick mixed in, play doesn't repeat itself after a restart.
+    this.dice = new Dice(seed + world.tick);
+    this.atlas = new Atlas(world.catalog, this.dice);
+    this.goods = goodsOf(world.catalog);
+    this.bots = Array.from({ length: count }, (_, index) => this.#createBot(index + 1));
+  }
+
+  beginTick(world: World): void {
+    this.world = world;
+    this.#claims.clear();
+  }
+
+  /** Reserves a player, stack or node for this tick, so that two scripts don't act on it and get one refused. */
+  claim(thing: object): boolean {
+    return !this.#claims.has(thing) && Boolean(this.#claims.add(thing));
+  }
+
+  isClaimed(thing: object): boolean {
+    return this.#claims.has(thing);
+  }
+
+  /** The bot's player, if they are free to act: online, alive and not duelling. */
+  active({ playerId }: Bot): Player | undefined {
+    const player = this.world.players.get(playerId);
+    return player?.online && player.deathId === null && player.duelOpponentId === null ? player : undefined;
+  }
+
+  /** Lists to pick from. They are a little out of date, because making them visits the whole ground. */
+  get survey(): { tileKeys: string[]; nodes: ResourceNode[] } {
+    const { tick, piles, nodes } = this.world;
+    if (!this.#survey || tick - this.#survey.tick >= SURVEY_EVERY_TICKS) {
+      this.#survey = { tick, tileKeys: [...piles.real.keys()], nodes: [...nodes.values()] };
+    }
+    return this.#survey;
+  }
+
+  #createBot(number: number): Bot {
+    const playerId = DEMO_PLAYER_PREFIX + number;
+    const deathId = this.world.players.get(playerId)?.deathId ?? null;
+    return {
+      playerId,
+      name: demoName(number),
+      // Multiples of the golden ratio spread evenly, and give a player the same wealth in every run.
+      wealth: (number * 0.618034) % 1,
+      script: undefined,
+      returnTick: this.world.tick + (deathId === null ? 0 : this.dice.between(50, 400)),
+      seenDeathId: deathId,
+    };
+  }
+}
