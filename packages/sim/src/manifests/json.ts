@@ -24,6 +24,7 @@ export class JsonReader {
   }
 
   read(path: string, text: string): JsonNode | undefined {
+    if (this.#values > MAX_VALUES) return undefined;
     const tree = new TreeBuilder();
     let broken = false;
     const report = (line: number, cause: string) => {

@@ -1,0 +1,49 @@
+import { mkdirSync, mkdtempSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { UserError } from "@sexton/db";
+import { EQUIPMENT_SLOTS, indexCatalog, MAX_MANIFEST_BYTES, zoneAt } from "@sexton/sim";
+import { expect, onTestFinished, test } from "vitest";
+import { loadManifests } from "./index.ts";
+
+function folderOf(files) {
+  const dir = mkdtempSync(join(tmpdir(), "sexton-manifests-"));
+  onTestFinished(() => rmSync(dir, { recursive: true }));
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(dir, path)), { recursive: true });
+    writeFileSync(join(dir, path), text);
+  }
+  return dir;
+}
+
+test("the bundled world loads with no warnings, and has every zone and slot", () => {
+  const { catalog, warnings } = loadManifests(fileURLToPath(new URL("../../../../world", import.meta.url)));
+  expect(warnings).toEqual([]);
+  expect(new Set(catalog.items.flatMap((item) => item.equipSlot ?? []))).toEqual(new Set([...EQUIPMENT_SLOTS, "2h"]));
+  const zones = [0, 50, 150].map((x) => zoneAt(indexCatalog(catalog), { x, z: x === 50 ? 100 : 0 }));
+  expect(zones).toEqual(["SAFE_AREA", "DUEL_ARENA", "WILDERNESS"]);
+});
+
+test("every error is in the one that is thrown", () => {
+  const dir = folderOf({ "Items/a.json": '{"id": "a", "value": -1}', "npcs.json": "[" });
+  expect(() => loadManifests(dir)).toThrow(UserError);
+  expect(() => loadManifests(dir)).toThrow(/npcs\.json:1: broken JSON.*\n.*Items\/a\.json:1: a\.value/);
+});
+
+test("a path that isn't a folder of plain files says what it is", () => {
+  const dir = folderOf({ "items.json/readme": "" });
+  expect(() => loadManifests(join(dir, "nowhere"))).toThrow("it doesn't exist");
+  expect(() => loadManifests(join(dir, "items.json/readme"))).toThrow("it is a file; give the folder");
+  expect(() => loadManifests(dir)).toThrow("it isn't a plain file");
+});
+
+test("a huge file is refused unread if it is a manifest, and ignored if it isn't", () => {
+  const dir = folderOf({ "items.json": '{"id": "a"}', "terrain.json": "" });
+  // Sparse, and larger than Node can read into one buffer.
+  const inflate = (name) => truncateSync(join(dir, name), 40 * MAX_MANIFEST_BYTES);
+  inflate("terrain.json");
+  expect(loadManifests(dir).counts.items).toBe(1);
+  inflate("items.json");
+  expect(() => loadManifests(dir)).toThrow("over the limit of 64 MiB");
+});
