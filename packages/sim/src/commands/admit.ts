@@ -8,8 +8,8 @@ import {
   idSchema,
   isStaffCommand,
   isStaffType,
-  isWellFormed,
   MAX_LIST_LENGTH,
+  staffFields,
 } from "./schemas.ts";
 
 /** Which token a command came with. */
@@ -40,13 +40,16 @@ export interface Rejection {
 export type Input = Command | Rejection;
 
 const MAX_MESSAGE_LENGTH = 300;
+const STOP_AT_FIRST_PROBLEM: z.core.ParseContextInternal = { abortEarly: true };
 
 export function admit(raw: unknown, caller: Caller): Input {
-  // Checked first, because the schema would report on every entry of a list of millions.
-  const overlong = isObject(raw) ? overlongList(raw) : undefined;
-  if (overlong !== undefined) return invalid(raw, `${overlong}: a list may have at most ${MAX_LIST_LENGTH} entries`);
+  // Left to itself, the schema would report on every entry of every list, and one request can hold millions.
+  const list = longestList(raw);
+  if (list && list.length > MAX_LIST_LENGTH) {
+    return invalid(raw, `${list.field}: a list may have at most ${MAX_LIST_LENGTH} entries`);
+  }
 
-  const parsed = commandSchema.safeParse(raw);
+  const parsed = commandSchema.safeParse(raw, list && STOP_AT_FIRST_PROBLEM);
   if (!parsed.success) return invalid(raw, parsed.error.issues.slice(0, 3).map(describeIssue).join("; "));
   if (caller === "game" && isStaffCommand(parsed.data)) {
     return reject(parsed.data, refuse("forbidden", "Staff commands need the staff token"));
@@ -62,12 +65,14 @@ function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-function overlongList(raw: Record<string, unknown>): string | undefined {
+function longestList(raw: unknown): { field: string; length: number } | undefined {
+  if (!isObject(raw)) return undefined;
+  let longest: { field: string; length: number } | undefined;
   for (const field in raw) {
     const value = raw[field];
-    if (Array.isArray(value) && value.length > MAX_LIST_LENGTH) return field;
+    if (Array.isArray(value) && value.length > (longest?.length ?? 0)) longest = { field, length: value.length };
   }
-  return undefined;
+  return longest;
 }
 
 function describeIssue(issue: z.core.$ZodIssue): string {
@@ -77,8 +82,8 @@ function describeIssue(issue: z.core.$ZodIssue): string {
 
 const ifValid = <T>(schema: z.ZodType<T>) => schema.optional().catch(undefined);
 const readableParts = z.object({
-  actor: ifValid(idSchema),
-  reason: ifValid(z.string().max(2000).refine(isWellFormed)),
+  actor: ifValid(staffFields.actor),
+  reason: ifValid(staffFields.reason),
   playerId: ifValid(idSchema),
   deathId: ifValid(idSchema),
   gravestoneId: ifValid(idSchema),
@@ -86,7 +91,8 @@ const readableParts = z.object({
 });
 
 function invalid(raw: unknown, message: string): Rejection {
-  const refusal = refuse("invalid_command", message.slice(0, MAX_MESSAGE_LENGTH));
+  // The message may quote an unknown field's name, which is any text at all.
+  const refusal = refuse("invalid_command", message.slice(0, MAX_MESSAGE_LENGTH).replace(/\p{Surrogate}/gu, "\ufffd"));
   const commandType = isObject(raw) ? COMMAND_TYPES.find((type) => type === raw.type) : undefined;
   if (commandType === undefined) return { type: "rejected", refusal };
   if (!isStaffType(commandType)) return { type: "rejected", refusal, commandType };

@@ -34,11 +34,14 @@ const approvedBy = text(200).optional();
 const game = <const Type extends string, Shape extends z.ZodRawShape>(type: Type, summary: string, shape: Shape) =>
   z.strictObject({ type: z.literal(type), id: id.optional(), ...shape }).describe(summary);
 
+/** Who sent a staff command, and why. */
+export const staffFields = { actor: text(200), reason: text(2000) };
+
 const staff = <const Type extends `staff.${string}`, Shape extends z.ZodRawShape>(
   type: Type,
   summary: string,
   shape: Shape,
-) => game(type, summary, { ...shape, actor: text(200), reason: text(2000) });
+) => game(type, summary, { ...shape, ...staffFields });
 
 const exchangeMove = z
   .strictObject({ from: id.optional(), to: id.optional(), itemId: id, quantity: quantitySchema })
