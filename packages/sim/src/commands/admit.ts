@@ -40,7 +40,7 @@ export interface Rejection {
 export type Input = Command | Rejection;
 
 const MAX_MESSAGE_LENGTH = 300;
-const STOP_AT_FIRST_PROBLEM: z.core.ParseContextInternal = { abortEarly: true };
+const STOP_AT_FIRST_PROBLEM: z.core.ParseContextInternal<z.core.$ZodIssue> = { abortEarly: true };
 
 export function admit(raw: unknown, caller: Caller): Input {
   // Left to itself, the schema would report on every entry of every list, and one request can hold millions.
