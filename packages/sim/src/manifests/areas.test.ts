@@ -21,6 +21,10 @@ test.each([
   ]);
 });
 
+test("an area that is nearly called duel_arena warns", () => {
+  expect(load(home({ id: "Duel-Arena" })).warnings).toEqual([expect.stringContaining("isn't an arena")]);
+});
+
 test("an arena's size is its side, and it isn't counted as an area", () => {
   const report = read({ "duel-arenas.json": { arenas: [{ center: { x: 100, z: 50 }, size: 15 }], lobby: {} } });
   const bounds = { minX: 92.5, maxX: 107.5, minZ: 42.5, maxZ: 57.5 };

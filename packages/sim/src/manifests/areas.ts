@@ -3,6 +3,7 @@ import { idSchema } from "../commands/schemas.ts";
 import { type Definition, Ids } from "./definitions.ts";
 import type { Field } from "./field.ts";
 import type { Documents } from "./files.ts";
+import { resembles } from "./spelling.ts";
 import { coordinate, flag } from "./values.ts";
 
 const ARENA_ID = "duel_arena";
@@ -47,6 +48,7 @@ function zoneOf(id: string, fields: Field): ZoneType {
   const safe = fields.get("safeZone")?.as(flag);
   const pvp = fields.get("pvpEnabled")?.as(flag);
   if (id === ARENA_ID) return "DUEL_ARENA";
+  if (resembles(id, ARENA_ID)) fields.warn(`isn't an arena, since only the id "${ARENA_ID}" makes one`);
   return safe && !pvp ? "SAFE_AREA" : "WILDERNESS";
 }
 

@@ -35,7 +35,7 @@ function readSlot(field: Field | undefined): ItemDefinition["equipSlot"] {
   const written = field?.as(text)?.trim();
   if (!written) return undefined;
   return (
-    SLOTS.find((slot) => slot === written.toLowerCase()) ??
+    SLOTS.find((slot) => slot === written.normalize("NFKC").toLowerCase()) ??
     field?.warn(`${quote(written)} isn't one of ${SLOTS.join(", ")}, so the item can't be worn`, "unknown slots")
   );
 }

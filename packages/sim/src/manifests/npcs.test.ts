@@ -82,7 +82,8 @@ test("a drop of an undefined item is skipped with a warning, and a note is defin
 test.each([
   [{ common: [{ itemId: "ore" }] }, 'neither a "weight" nor a "chance"'],
   [{ legendary: [{ itemId: "ore", chance: 1 }] }, "its entries never drop"],
-])("an entry that can never drop warns: %j", (drops, warning) => {
+  [[{ itemId: "ore", chance: null }], "so it always drops"],
+])("an entry whose odds are missing or unread warns: %j", (drops, warning) => {
   expect(load(imp({ drops })).warnings).toEqual([expect.stringContaining(warning)]);
 });
 

@@ -67,8 +67,11 @@ function addDrop(npc: NpcDefinition, [entry, tier]: Entry, items: Ids): void {
   const hasOdds = entry.has("weight") || entry.has("chance");
   if (!drop) return;
 
-  if (guaranteed || (tier === "listed" && !hasOdds)) npc.always.push(drop);
-  else if (!hasOdds) entry.warn('has neither a "weight" nor a "chance", so it is skipped');
+  if (guaranteed) npc.always.push(drop);
+  else if (!hasOdds && tier === "listed") {
+    entry.warn('has no "chance", so it always drops; set "isGuaranteed" if that is meant', "drops with no chance");
+    npc.always.push(drop);
+  } else if (!hasOdds) entry.warn('has neither a "weight" nor a "chance", so it is skipped');
   else if (weight === undefined) npc.chanced.push({ ...drop, chance: odds ?? 0 });
   else {
     if (odds !== undefined) entry.warn('has both a "weight" and a "chance"; the chance is ignored');

@@ -67,6 +67,7 @@ describe("errors", () => {
     [CLEAN.replace("true", "True"), /:2: .*lower case/],
     [CLEAN.replace("1500,", "1500"), /:2: .*comma is missing/],
     [CLEAN.replace("]", ""), /ends early/],
+    [`\`\`\`json\n${CLEAN}`, /:1: .*Markdown fences/],
     [`<<<<<<< HEAD\n${CLEAN}`, /:1: .*merge conflict/],
     ['{"id": "a"}\n{"id": "b"}', /:2: .*holds one value/],
     [" \n", /the file is empty/],

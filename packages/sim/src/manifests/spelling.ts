@@ -1,11 +1,15 @@
 /** In shorter names one letter is often the whole difference, as in `minX` and `minZ`. */
 const MIN_LENGTH_FOR_TYPOS = 5;
+const MAX_EXTRA_SEPARATORS = 4;
 
+const sameLetter = (one = "", other = "") => one.toLowerCase() === other.toLowerCase();
 const bare = (name: string) => name.toLowerCase().replace(/[\s_-]/g, "");
 
 /** Whether `written` is `known` in another case, with other separators, or with one slip of the keyboard. */
 export function resembles(written: string, known: string): boolean {
-  if (Math.abs(written.length - known.length) > 4) return false;
+  // Most pairs end here, which matters: every absent field is compared with every present one.
+  if (!sameLetter(written.at(0), known.at(0)) && !sameLetter(written.at(-1), known.at(-1))) return false;
+  if (Math.abs(written.length - known.length) > MAX_EXTRA_SEPARATORS) return false;
   const [one, other] = [bare(written), bare(known)];
   return one === other || (known.length >= MIN_LENGTH_FOR_TYPOS && isOneEditApart(one, other));
 }

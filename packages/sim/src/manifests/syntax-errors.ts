@@ -23,6 +23,7 @@ const CAUSES: Partial<Record<Code, string>> = {
 /** Habits from word processors, other languages and version control, by how the offending text starts. */
 const HABITS: [start: RegExp, advice: string][] = [
   [/^[“”„‟‘’«»]/, 'curly quotes, as a word processor types them, must be straight ones (")'],
+  [/^```/, "remove the Markdown fences round the JSON"],
   [/^['`]/, 'text needs double quotes (")'],
   [/^(<{7}|={7}|>{7})/, "a merge conflict is unresolved"],
   [/^</, "this is HTML or XML, not JSON"],
