@@ -1,4 +1,4 @@
-import { type ItemDefinition, type Player, type Position, roomFor, type World } from "@sexton/sim";
+import { clampPosition, type ItemDefinition, type Player, type Position, roomFor, type World } from "@sexton/sim";
 import { distance } from "./atlas.ts";
 import type { Dice } from "./dice.ts";
 import type { Bot, Script, Stage } from "./stage.ts";
@@ -65,7 +65,9 @@ export class Actor {
     for (let left = this.dice.between(leastTicks, mostTicks); left > 0; left--) yield [];
   }
 
-  *travelTo(target: Position): Script {
+  *travelTo(destination: Position): Script {
+    // The centre of a tile on the map's edge is out of bounds, and could never be reached.
+    const target = clampPosition(destination);
     const { playerId } = this;
     if (distance(this.player.position, target) > TELEPORT_BEYOND_TILES) {
       yield [{ type: "player.move", playerId, position: this.stage.atlas.near(target, TELEPORT_MISS_TILES) }];

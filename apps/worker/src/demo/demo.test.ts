@@ -108,6 +108,24 @@ test("a lone player with one slot plays on, and places the nodes that the manife
   expect(run.refusals).toEqual([]);
 });
 
+test("play goes on at tiny limits, while staff and another game server meddle", () => {
+  const rules = { ...bundled.rules, maxGroundItems: 20, maxPileSize: 3, inventorySlots: 6, gravestoneTicks: 20 };
+  const sandbox = new Sandbox({ ...bundled, rules });
+  const demo = createDemo({ count: 20, seed: 9 });
+  for (let round = 0; round < 100; round++) {
+    const playerId = `demo-${1 + (round % 20)}`;
+    const meddling = [
+      { type: "player.kill", playerId },
+      { type: "staff.forceRespawn", playerId, actor: "ada", reason: "Stuck" },
+      { type: "world.disconnectAll" },
+    ];
+    sandbox.tick(meddling.slice(0, 1 + (round % 3)));
+    const { commands, refusals } = play(sandbox, demo, 10);
+    expect(refusals.length).toBeLessThan(commands.length / 10);
+  }
+  expect(online(sandbox).length).toBeGreaterThan(10);
+});
+
 test("the seed decides the play", () => {
   const commandsFor = (seed) => play(new Sandbox(bundled), createDemo({ count: 10, seed }), 100).commands;
   expect(commandsFor(7)).toEqual(commandsFor(7));
