@@ -1,0 +1,145 @@
+import { existsSync } from "node:fs";
+import { text } from "node:stream/consumers";
+import { type Db, explainingProblems, UserError } from "@sexton/db";
+import {
+  addMember,
+  COMMAND_LINE_ACTOR,
+  createStaffDb,
+  generatePassword,
+  listMembers,
+  type Member,
+  newMemberSchema,
+  passwordSchema,
+  ROLES,
+  type Role,
+  setDisabled,
+  setPassword,
+  setRole,
+} from "@sexton/db/staff";
+import { Argument, Command, Option } from "commander";
+import type { z } from "zod";
+
+interface Options {
+  data: string;
+  json?: boolean;
+  reason?: string;
+  passwordStdin?: boolean;
+}
+
+const PASSWORD_STDIN = "read the password from standard input, rather than making one and printing it";
+
+export function staffCommand(): Command {
+  const staff = new Command("staff").description("Manage the console's accounts, whether or not it is running");
+  const subcommand = (name: string, description: string) =>
+    staff
+      .command(name)
+      .description(description)
+      .addOption(new Option("--data <dir>", "the world's data folder").env("SEXTON_DATA").default("data/world"))
+      .option("--json", "print the result as JSON");
+  const change = (name: string, description: string) =>
+    subcommand(name, description)
+      .argument("<email>", "the email that the account signs in with")
+      .option("--reason <text>", "why, for the audit log");
+
+  change("add", "Add an account")
+    .requiredOption("--name <name>", "the name under which the audit log shows their actions")
+    .addOption(new Option("--role <role>", "what they may do").choices(ROLES).makeOptionMandatory())
+    .option("--password-stdin", PASSWORD_STDIN)
+    .action(add);
+  subcommand("list", "List the accounts").action(list);
+  change("disable", "Sign an account out, and keep it from signing in").action((email: string, options: Options) =>
+    switchAccount(email, true, options),
+  );
+  change("enable", "Let a disabled account sign in again").action((email: string, options: Options) =>
+    switchAccount(email, false, options),
+  );
+  change("role", "Change an account's role")
+    .addArgument(new Argument("<role>", "the new role").choices(ROLES))
+    .action(changeRole);
+  change("reset-password", "Give an account a new password, and sign it out")
+    .option("--password-stdin", PASSWORD_STDIN)
+    .action(resetPassword);
+  return staff;
+}
+
+async function add(email: string, options: Options & { name: string; role: Role }) {
+  const { password, made } = await choosePassword(options);
+  const input = checked(newMemberSchema, { email, name: options.name, role: options.role, password });
+  const member = await withStaffDb(options, (db) => addMember(db, input, changedBy(options)), { mayCreate: true });
+  report(options, `Added ${member.name} <${member.email}> as ${member.role}.`, { ...member, password: made });
+}
+
+async function list(options: Options) {
+  const members = await withStaffDb(options, listMembers);
+  console.log(options.json ? JSON.stringify(members) : tabulate(members));
+}
+
+async function switchAccount(email: string, disabled: boolean, options: Options) {
+  await withStaffDb(options, (db) => setDisabled(db, email, disabled, changedBy(options)));
+  report(options, `${email} is ${disabled ? "disabled" : "enabled"}.`, { email, disabled });
+}
+
+async function changeRole(email: string, role: Role, options: Options) {
+  await withStaffDb(options, (db) => setRole(db, email, role, changedBy(options)));
+  report(options, `${email} now has the ${role} role.`, { email, role });
+}
+
+async function resetPassword(email: string, options: Options) {
+  const { password, made } = await choosePassword(options);
+  await withStaffDb(options, (db) => setPassword(db, { email, password }, changedBy(options)));
+  report(options, `${email} has a new password, and has been signed out.`, { email, password: made });
+}
+
+const changedBy = ({ reason }: Options) => ({ actor: COMMAND_LINE_ACTOR, reason });
+
+/** A password is never an argument, which other users could read in the process list. */
+async function choosePassword({ passwordStdin }: Options): Promise<{ password: string; made?: string }> {
+  if (passwordStdin) return { password: checked(passwordSchema, (await text(process.stdin)).replace(/\r?\n$/, "")) };
+  const password = generatePassword();
+  return { password, made: password };
+}
+
+function checked<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
+  const parsed = schema.safeParse(value);
+  if (!parsed.success) throw new UserError(parsed.error.issues.map((issue) => issue.message).join(" "));
+  return parsed.data;
+}
+
+async function withStaffDb<T>({ data }: Options, use: (db: Db) => T, { mayCreate = false } = {}): Promise<Awaited<T>> {
+  if (!mayCreate && !existsSync(data))
+    throw new UserError(`There is no folder ${data}. Name the data folder with --data.`);
+  const db = createStaffDb(data);
+  try {
+    return await explainingProblems(db.$client.name, () => use(db));
+  } finally {
+    db.$client.close();
+  }
+}
+
+function report({ json }: Options, message: string, result: { password?: string; [field: string]: unknown }): void {
+  if (json) console.log(JSON.stringify(result));
+  else console.log(result.password ? `${message}\nPassword, shown only now: ${result.password}` : message);
+}
+
+function tabulate(members: Member[]): string {
+  if (members.length === 0) return "There are no accounts. Add one with `sexton staff add`.";
+  const rows = [
+    ["NAME", "EMAIL", "ROLE", "STATE", "LAST SIGN-IN"],
+    ...members.map(({ name, email, role, disabled, lastSignInMs }) => [
+      name,
+      email,
+      role,
+      disabled ? "disabled" : "active",
+      lastSignInMs === null ? "never" : new Date(lastSignInMs).toISOString(),
+    ]),
+  ];
+  const width = (column: number) => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  return rows
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(width(column)))
+        .join("  ")
+        .trimEnd(),
+    )
+    .join("\n");
+}

@@ -1,0 +1,17 @@
+// Plain JavaScript, because an installed package reads this file at start and has no TypeScript.
+process.env.NEXT_TELEMETRY_DISABLED = "1";
+
+/** @type {import("next").NextConfig} */
+export default {
+  // `npm run typecheck` runs tsc, so the build needn't run it again.
+  typescript: { ignoreBuildErrors: true },
+  poweredByHeader: false,
+  devIndicators: false,
+  agentRules: false,
+  images: { unoptimized: true },
+  logging: { incomingRequests: false },
+  allowedDevOrigins: ["127.0.0.1"],
+  // These are dependencies of the root package, so they are loaded from there rather than bundled.
+  serverExternalPackages: ["better-auth", "better-sqlite3"],
+  experimental: { optimizePackageImports: ["radix-ui"], mcpServer: false },
+};

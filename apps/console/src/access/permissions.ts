@@ -1,0 +1,30 @@
+import type { Role } from "@sexton/db/staff";
+
+/** Who may do what. Every procedure names one of these, and the server checks it before anything else. */
+export const PERMISSIONS = {
+  read: ["viewer", "support", "developer", "admin"],
+
+  forceRespawn: ["support", "admin"],
+  clearLock: ["support", "admin"],
+  extendGravestone: ["support", "admin"],
+  endDuel: ["support", "admin"],
+  writeNotes: ["support", "admin"],
+  restore: ["support", "admin"],
+  requestApproval: ["support", "admin"],
+  requestCompensation: ["support", "admin"],
+
+  useLab: ["developer", "admin"],
+  respawnResource: ["developer", "admin"],
+  injectFaults: ["developer", "admin"],
+
+  approve: ["admin"],
+  reclaim: ["admin"],
+  restoreIncident: ["admin"],
+  manageStaff: ["admin"],
+} satisfies Record<string, Role[]>;
+
+export type Permission = keyof typeof PERMISSIONS;
+
+export function can(role: Role, permission: Permission): boolean {
+  return PERMISSIONS[permission].some((allowed) => allowed === role);
+}

@@ -1,0 +1,20 @@
+import { fetchRequestHandler } from "@trpc/server/adapters/fetch";
+import { createContext } from "../../../../server/context";
+import { appRouter } from "../../../../server/root";
+import { appServices } from "../../../../server/services";
+
+function handle(request: Request): Promise<Response> {
+  return fetchRequestHandler({
+    endpoint: "/api/trpc",
+    req: request,
+    router: appRouter,
+    allowBatching: false,
+    createContext: ({ resHeaders }) => createContext(appServices(), request.headers, resHeaders),
+    responseMeta: () => ({ headers: { "Cache-Control": "no-store" } }),
+    onError({ error, path }) {
+      if (error.code === "INTERNAL_SERVER_ERROR") console.error(`Procedure ${path} failed:`, error.cause ?? error);
+    },
+  });
+}
+
+export { handle as GET, handle as POST };

@@ -1,0 +1,24 @@
+import { hasAdmin, isSetupToken } from "@sexton/db/staff";
+import { redirect } from "next/navigation";
+import { Door } from "../../access/door";
+import { SetupForm } from "../../access/forms";
+import { requestContext } from "../../server/request";
+
+export default async function Setup({ searchParams }: { searchParams: Promise<{ token?: unknown }> }) {
+  const { staffDb } = await requestContext();
+  if (hasAdmin(staffDb)) redirect("/sign-in");
+  const { token } = await searchParams;
+  if (typeof token !== "string" || !isSetupToken(staffDb, token)) {
+    return (
+      <Door
+        title="This link doesn't work"
+        description="Each start of Sexton prints a new set-up link. Open the latest one."
+      />
+    );
+  }
+  return (
+    <Door title="Create the first admin" description="This account can do everything, and add the rest of your team.">
+      <SetupForm token={token} />
+    </Door>
+  );
+}

@@ -1,0 +1,4 @@
+/** Says, above every page, when the worker is not well. */
+export function HealthBanner() {
+  return null;
+}

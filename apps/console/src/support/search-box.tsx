@@ -1,0 +1,4 @@
+/** The search box in the sidebar. */
+export function SearchBox() {
+  return null;
+}

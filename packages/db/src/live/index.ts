@@ -1,0 +1,1 @@
+export * from "./tick-time.ts";
