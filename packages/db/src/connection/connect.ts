@@ -32,8 +32,9 @@ export function readTogether<T>(db: Db, read: () => T): T {
   return db.$client.inTransaction ? read() : db.transaction(read);
 }
 
+/** Joins the transaction that is open, if there is one: a savepoint would copy every page that it changes. */
 export function writeTogether<T>(db: Db, write: () => T): T {
-  return db.transaction(write, { behavior: "immediate" });
+  return db.$client.inTransaction ? write() : db.transaction(write, { behavior: "immediate" });
 }
 
 /** SQLite's code for an error, such as `SQLITE_FULL`, however deeply it was wrapped. */

@@ -1,0 +1,9 @@
+import { storageProblem } from "@sexton/db";
+import { InjectedFault } from "./faults.ts";
+
+/** Why a write failed, if it is worth trying again. Any other error is a bug, and is thrown on. */
+export function writeProblem(error: unknown): string {
+  const problem = error instanceof InjectedFault ? error.message : storageProblem(error);
+  if (problem === undefined) throw error;
+  return problem;
+}

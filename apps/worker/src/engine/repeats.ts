@@ -1,0 +1,35 @@
+// A command that is sent again under the same id gets its first answer and does nothing.
+import { type Db, findAnswered } from "@sexton/db";
+import { type Input, type Result, refuse, reject } from "@sexton/sim";
+
+export interface Sifted {
+  /** What the simulation should run. */
+  fresh: Input[];
+  /** Turns the results of `fresh` into one for each of the original inputs. */
+  answer(results: readonly Result[]): Result[];
+}
+
+const idOf = (input: Input) => (input.type === "rejected" ? undefined : input.id);
+
+export function siftRepeats(db: Db, inputs: readonly Input[]): Sifted {
+  const answered = findAnswered(db, inputs.flatMap((input) => idOf(input) ?? []));
+  const firstThisTick = new Map<string, number>();
+  const fresh: Input[] = [];
+
+  /** Each input's stored result, or its place in `fresh`. */
+  const sources = inputs.map((input): Result | number => {
+    if (input.type === "rejected" || input.id === undefined) return fresh.push(input) - 1;
+    const earlier = answered.get(input.id);
+    const position = firstThisTick.get(input.id);
+    const original = position === undefined ? earlier?.command : fresh[position];
+    if (!original) {
+      firstThisTick.set(input.id, fresh.length);
+      return fresh.push(input) - 1;
+    }
+    // Validation gives every command's fields one order, so equal commands are equal as text.
+    const repeated = JSON.stringify(original) === JSON.stringify(input) ? (position ?? earlier?.result) : undefined;
+    return repeated ?? fresh.push(reject(input, refuse("id_conflict", "That id was already used for a different command"))) - 1;
+  });
+
+  return { fresh, answer: (results) => sources.flatMap((source) => (typeof source === "number" ? (results[source] ?? []) : source)) };
+}

@@ -1,0 +1,56 @@
+// The only writer. It has a thread to itself so that a blocked commit never stops the API from saying so.
+import { existsSync } from "node:fs";
+import { parentPort, workerData } from "node:worker_threads";
+import { dataFiles, explainingProblems, UserError } from "@sexton/db";
+import { admit, type Input, TICK_MS } from "@sexton/sim";
+import { createDemo } from "../demo/index.ts";
+import { Engine } from "../engine/engine.ts";
+import type { FromTicker, TickerSetup } from "./protocol.ts";
+import { Ticker } from "./ticker.ts";
+
+/** 15 minutes, in which gravestones rise, expire and despawn. */
+const DEMO_HISTORY_TICKS = 1500;
+/** Shortens the history of a crowded demo, so that it still starts in seconds. */
+const DEMO_HISTORY_PLAYER_TICKS = 300_000;
+
+const { settings, catalog }: TickerSetup = workerData;
+const post = (message: FromTicker) => parentPort?.postMessage(message);
+
+function demoHistoryTicks(): number {
+  const { demoPlayers, clock, dataDir } = settings;
+  if (demoPlayers === 0 || clock === "manual" || existsSync(dataFiles(dataDir).world)) return 0;
+  return Math.min(DEMO_HISTORY_TICKS, Math.ceil(DEMO_HISTORY_PLAYER_TICKS / demoPlayers));
+}
+
+function load(): { engine: Engine; demoInputs: () => Input[] } {
+  const { demoPlayers, seed } = settings;
+  const historyTicks = demoHistoryTicks();
+  const startMs = Date.now() - historyTicks * TICK_MS;
+  const engine = new Engine({ ...settings, catalog, demo: demoPlayers > 0, timeMs: startMs });
+
+  const demo = demoPlayers > 0 ? createDemo({ count: demoPlayers, seed: seed ?? startMs }) : undefined;
+  const demoInputs = () => demo?.nextCommands(engine.world).map((command) => admit(command, "game")) ?? [];
+  if (historyTicks > 0) post({ kind: "progress", doing: "Playing the demo world's first minutes" });
+  for (let tick = 1; tick <= historyTicks; tick++) engine.tick(demoInputs(), startMs + tick * TICK_MS);
+  return { engine, demoInputs };
+}
+
+async function main(): Promise<void> {
+  const { engine, demoInputs } = explainingProblems(settings.dataDir, load);
+  try {
+    const ticker = new Ticker(engine, settings, demoInputs, post);
+    parentPort?.on("message", (message) => ticker.receive(message));
+    post({ kind: "loaded", warnings: engine.warnings });
+    await ticker.run();
+  } finally {
+    engine.close();
+  }
+}
+
+try {
+  await main();
+} catch (error) {
+  if (!(error instanceof UserError)) throw error;
+  post({ kind: "refused", message: error.message });
+}
+parentPort?.close();

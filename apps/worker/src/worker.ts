@@ -1,0 +1,105 @@
+import { dataFiles, openWorldReader, readCatalog, readCensus, readMeta } from "@sexton/db";
+import type { Logger } from "pino";
+import { startBackground } from "./background/background.ts";
+import { Health } from "./health.ts";
+import { createApp, createLoadingApp } from "./http/app.ts";
+import type { Services } from "./http/context.ts";
+import { listen } from "./http/server.ts";
+import { logTicker } from "./logging.ts";
+import { loadManifests } from "./manifests/index.ts";
+import { createMetrics } from "./metrics/metrics.ts";
+import { startRetryQueue } from "./retry-queue/index.ts";
+import type { WorkerSettings } from "./settings.ts";
+import { TickerLink } from "./ticker/ticker-link.ts";
+import { resolveTokens, type Tokens } from "./tokens.ts";
+
+export interface RunningWorker {
+  url: string;
+  worldId: string;
+  demo: boolean;
+  tokens: Tokens;
+  /** Finishes the tick in hand and saves everyone. Requests that were still waiting get a 503. */
+  stop(): Promise<void>;
+  /** Settles when the worker has shut down. Rejects if it had to, as after a broken invariant. */
+  ended: Promise<void>;
+}
+
+/** Resolves once the world is loaded and the API answers. */
+export async function startWorker(settings: WorkerSettings, log: Logger, onProgress?: (doing: string) => void): Promise<RunningWorker> {
+  const { redisUrl: _redisUrl, gameToken: _gameToken, staffToken: _staffToken, ...tickerSettings } = settings;
+  const { catalog, warnings } = loadManifests(settings.manifestsDir);
+  const tokens = resolveTokens(settings);
+  const server = await listen(settings.host, settings.port, createLoadingApp());
+
+  const ticker = new TickerLink({ settings: tickerSettings, catalog });
+  ticker.on("progress", ({ doing }) => onProgress?.(doing));
+  ticker.on("loaded", (loaded) => warnings.push(...loaded.warnings));
+  // Built inside the listener, so that nothing the ticker reports next is missed.
+  const loaded = new Promise<Running>((resolve) => ticker.once("loaded", () => resolve(startServices(settings, ticker, log))));
+  const running = await Promise.race([loaded, ticker.ended.then(() => loaded)]).catch(async (error) => {
+    await server.close();
+    throw error;
+  });
+
+  const { services } = running;
+  server.serve(createApp(services, tokens));
+  const { worldId, demo, tick } = readMeta(services.db);
+  for (const warning of warnings) services.log.warn(warning);
+  services.log.info({ url: server.url, tick, demo, dataDir: settings.dataDir }, "The world is running");
+
+  const ended = ticker.ended.finally(async () => {
+    services.health.stopping = true;
+    await Promise.all([running.stop(), server.close()]);
+    services.db.$client.close();
+    services.log.info("The worker has stopped");
+  });
+  const stop = () => {
+    services.health.stopping = true;
+    ticker.tell({ kind: "stop" });
+    return ended;
+  };
+  return { url: server.url, worldId, demo, tokens, stop, ended };
+}
+
+interface Running {
+  services: Services;
+  stop(): Promise<unknown>;
+}
+
+/** Starts all that surrounds a loaded ticker, and connects each part to it. */
+function startServices(settings: WorkerSettings, ticker: TickerLink, parentLog: Logger): Running {
+  const db = openWorldReader(settings.dataDir);
+  const { worldId } = readMeta(db);
+  const { rules } = readCatalog(db);
+  const log = parentLog.child({ world: worldId });
+
+  const queue = startRetryQueue({
+    worldId,
+    redisUrl: settings.redisUrl,
+    storeDir: dataFiles(settings.dataDir).queue,
+    log,
+    save: async (playerId) => void (await ticker.request({ kind: "retrySave", playerId })),
+    onOutcome(playerId, outcome, reason) {
+      if (outcome === "succeeded" || outcome === "failed") metrics.retryRan(outcome);
+      ticker.tell({ kind: "retryEnded", playerId, outcome, reason });
+    },
+  });
+  const health = new Health(settings, db, ticker, queue);
+  const metrics = createMetrics(worldId, () => ({ status: health.status(), census: readCensus(db), rules }));
+
+  logTicker(ticker, log);
+  ticker.on("commitFailed", metrics.commitFailed);
+  ticker.on("ticked", ({ report }) => {
+    metrics.ticked(report);
+    if (report.toRetry.length > 0) queue.offer(report.toRetry);
+  });
+
+  const background = startBackground(settings.dataDir, log, (message) => {
+    if (message.kind === "checkpoint") return ticker.tell(message);
+    const { check } = message;
+    if (check.imbalance !== (health.ledgerCheck?.imbalance ?? 0)) log.error(check, "The ledger's balance changed. Run `sexton verify`");
+    health.ledgerCheck = check;
+  });
+
+  return { services: { settings, db, ticker, health, metrics, log }, stop: () => Promise.all([queue.stop(), background.stop()]) };
+}
