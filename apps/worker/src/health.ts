@@ -1,6 +1,6 @@
 import { statfsSync, statSync } from "node:fs";
 import type { LedgerCheck, WorkerStatus } from "@sexton/client";
-import { dataFiles, type Db, readMeta } from "@sexton/db";
+import { type Db, dataFiles, readMeta } from "@sexton/db";
 import { RETRY_QUEUE_LIMIT, type RetryQueue } from "./retry-queue/index.ts";
 import type { WorkerSettings } from "./settings.ts";
 import type { TickerLink } from "./ticker/ticker-link.ts";
@@ -54,7 +54,9 @@ export class Health {
     if (this.#commitProblem) return this.#commitProblem;
     const quietMs = performance.now() - this.#progressAt;
     const expected = this.#settings.clock === "realtime" || this.commandsWaiting > 0;
-    return expected && quietMs > STALLED_AFTER_MS ? `Ticks are stalled: none has ended for ${(quietMs / 1000).toFixed(1)} s` : undefined;
+    return expected && quietMs > STALLED_AFTER_MS
+      ? `Ticks are stalled: none has ended for ${(quietMs / 1000).toFixed(1)} s`
+      : undefined;
   }
 
   status(): WorkerStatus {

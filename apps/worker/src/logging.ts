@@ -8,7 +8,8 @@ export function logTicker(ticker: TickerLink, log: Logger): void {
   let saveProblem: string | undefined;
 
   ticker.on("commitFailed", ({ tick, problem }) => {
-    if (problem !== commitProblem) log.error({ tick, problem }, "A tick can't be committed. The world holds still until it can");
+    if (problem !== commitProblem)
+      log.error({ tick, problem }, "A tick can't be committed. The world holds still until it can");
     commitProblem = problem;
   });
   ticker.on("committed", () => {
@@ -18,9 +19,14 @@ export function logTicker(ticker: TickerLink, log: Logger): void {
   ticker.on("ticked", ({ report: { timing, saveFailures, saveProblem: problem } }) => {
     if (timing.durationMs > TICK_MS) log.warn(timing, "A tick overran");
     if (problem && problem !== saveProblem) {
-      log.warn({ tick: timing.tick, players: saveFailures, problem }, "Holdings could not be saved. The ledger has them, so nothing is lost");
+      log.warn(
+        { tick: timing.tick, players: saveFailures, problem },
+        "Holdings could not be saved. The ledger has them, so nothing is lost",
+      );
     }
     saveProblem = problem;
   });
-  ticker.on("upkeepFailed", ({ task, problem }) => log.warn({ task, problem }, "Upkeep failed, and will be tried again"));
+  ticker.on("upkeepFailed", ({ task, problem }) =>
+    log.warn({ task, problem }, "Upkeep failed, and will be tried again"),
+  );
 }

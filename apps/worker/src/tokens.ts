@@ -16,7 +16,9 @@ type TokenSettings = Pick<WorkerSettings, "dataDir" | "gameToken" | "staffToken"
 export function resolveTokens(settings: TokenSettings): Tokens {
   const tokens = { game: tokensOf("game", settings), staff: tokensOf("staff", settings) };
   if (tokens.game.some((token) => tokens.staff.includes(token))) {
-    throw new UserError(`${VARIABLES.game} and ${VARIABLES.staff} must differ, or every game server could act as staff.`);
+    throw new UserError(
+      `${VARIABLES.game} and ${VARIABLES.staff} must differ, or every game server could act as staff.`,
+    );
   }
   return tokens;
 }
@@ -25,7 +27,9 @@ export function tokensOf(caller: Caller, settings: TokenSettings): Tokens[Caller
   const given = settings[`${caller}Token`] || storedTokens(settings.dataDir)[caller];
   const [first = "", ...rest] = given.split(",").map((token) => token.trim());
   if ([first, ...rest].some((token) => token.length < MIN_TOKEN_LENGTH || !/^[!-~]+$/.test(token))) {
-    throw new UserError(`Each token in ${VARIABLES[caller]} must be ${MIN_TOKEN_LENGTH} or more ASCII characters, with no spaces.`);
+    throw new UserError(
+      `Each token in ${VARIABLES[caller]} must be ${MIN_TOKEN_LENGTH} or more ASCII characters, with no spaces.`,
+    );
   }
   return [first, ...rest];
 }
@@ -38,7 +42,10 @@ function storedTokens(dataDir: string): z.output<typeof tokensFileSchema> {
     if (!existsSync(file)) {
       const generate = () => randomBytes(32).toString("base64url");
       mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-      writeFileSync(`${file}.new`, `${JSON.stringify({ game: generate(), staff: generate() }, null, 2)}\n`, { mode: 0o600, flush: true });
+      writeFileSync(`${file}.new`, `${JSON.stringify({ game: generate(), staff: generate() }, null, 2)}\n`, {
+        mode: 0o600,
+        flush: true,
+      });
       renameSync(`${file}.new`, file);
     }
     return readFileSync(file, "utf8");
@@ -54,7 +61,9 @@ function storedTokens(dataDir: string): z.output<typeof tokensFileSchema> {
 /** Gives a function that says whose token this is, in time that doesn't depend on how nearly it matches. */
 export function tokenChecker(tokens: Tokens): (presented: string) => Caller | undefined {
   const digest = (token: string) => createHash("sha256").update(token).digest();
-  const known = (["game", "staff"] as const).flatMap((caller) => tokens[caller].map((token) => ({ caller, digest: digest(token) })));
+  const known = (["game", "staff"] as const).flatMap((caller) =>
+    tokens[caller].map((token) => ({ caller, digest: digest(token) })),
+  );
   return (presented) => {
     const candidate = digest(presented);
     return known.filter((entry) => timingSafeEqual(entry.digest, candidate))[0]?.caller;

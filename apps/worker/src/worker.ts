@@ -25,7 +25,11 @@ export interface RunningWorker {
 }
 
 /** Resolves once the world is loaded and the API answers. */
-export async function startWorker(settings: WorkerSettings, log: Logger, onProgress?: (doing: string) => void): Promise<RunningWorker> {
+export async function startWorker(
+  settings: WorkerSettings,
+  log: Logger,
+  onProgress?: (doing: string) => void,
+): Promise<RunningWorker> {
   const { redisUrl: _redisUrl, gameToken: _gameToken, staffToken: _staffToken, ...tickerSettings } = settings;
   const { catalog, warnings } = loadManifests(settings.manifestsDir);
   const tokens = resolveTokens(settings);
@@ -35,7 +39,9 @@ export async function startWorker(settings: WorkerSettings, log: Logger, onProgr
   ticker.on("progress", ({ doing }) => onProgress?.(doing));
   ticker.on("loaded", (loaded) => warnings.push(...loaded.warnings));
   // Built inside the listener, so that nothing the ticker reports next is missed.
-  const loaded = new Promise<Running>((resolve) => ticker.once("loaded", () => resolve(startServices(settings, ticker, log))));
+  const loaded = new Promise<Running>((resolve) =>
+    ticker.once("loaded", () => resolve(startServices(settings, ticker, log))),
+  );
   const running = await Promise.race([loaded, ticker.ended.then(() => loaded)]).catch(async (error) => {
     await server.close();
     throw error;
@@ -97,9 +103,13 @@ function startServices(settings: WorkerSettings, ticker: TickerLink, parentLog: 
   const background = startBackground(settings.dataDir, log, (message) => {
     if (message.kind === "checkpoint") return ticker.tell(message);
     const { check } = message;
-    if (check.imbalance !== (health.ledgerCheck?.imbalance ?? 0)) log.error(check, "The ledger's balance changed. Run `sexton verify`");
+    if (check.imbalance !== (health.ledgerCheck?.imbalance ?? 0))
+      log.error(check, "The ledger's balance changed. Run `sexton verify`");
     health.ledgerCheck = check;
   });
 
-  return { services: { settings, db, ticker, health, metrics, log }, stop: () => Promise.all([queue.stop(), background.stop()]) };
+  return {
+    services: { settings, db, ticker, health, metrics, log },
+    stop: () => Promise.all([queue.stop(), background.stop()]),
+  };
 }

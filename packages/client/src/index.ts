@@ -29,4 +29,5 @@ export {
 export { SextonError } from "./error.ts";
 export type { FollowOptions, SnapshotUpdate, Update } from "./follow.ts";
 export { Mirror } from "./mirror.ts";
+export type { LedgerCheck, WorkerStatus } from "./status.ts";
 export type { Tile } from "./tile.ts";

@@ -75,7 +75,12 @@ export class Engine {
     if (slow) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, slow.ms);
 
     const { fresh, answer } = siftRepeats(this.db, inputs);
-    const input = { timeMs, commands: fresh, recalled: recallFor(this.world, fresh, archiveOf(this.db)), notices: this.#notices };
+    const input = {
+      timeMs,
+      commands: fresh,
+      recalled: recallFor(this.world, fresh, archiveOf(this.db)),
+      notices: this.#notices,
+    };
     this.#notices = [];
     const output = step(this.world, input, (phase) => stopwatch.lap(phase));
     this.#stage = "stepped";
@@ -129,7 +134,8 @@ export class Engine {
 
   retryEnded(playerId: string, outcome: RetryOutcome, reason?: string): void {
     this.#saver.retryEnded(playerId);
-    if (outcome !== "succeeded") this.#notices.push({ action: AUDITED_AS[outcome], playerId, failureReason: reason ?? outcome });
+    if (outcome !== "succeeded")
+      this.#notices.push({ action: AUDITED_AS[outcome], playerId, failureReason: reason ?? outcome });
   }
 
   /** Between ticks, this saves everyone first. In the middle of one, it leaves what a crash would. */

@@ -41,7 +41,13 @@ export class HoldingsSaver {
     this.#committedEntry = counters.ledgerEntry;
     for (const playerId of playersBehind(db)) {
       const holdings = readHoldings(db, playerId);
-      this.#behind.set(playerId, { playerId, holdings, throughEntry: savedThroughEntry, dueTick: tick, unsaved: false });
+      this.#behind.set(playerId, {
+        playerId,
+        holdings,
+        throughEntry: savedThroughEntry,
+        dueTick: tick,
+        unsaved: false,
+      });
     }
   }
 
@@ -62,7 +68,9 @@ export class HoldingsSaver {
     }
     this.#committedEntry = world.counters.ledgerEntry;
 
-    const due = [...this.#behind.values()].filter(({ playerId, dueTick }) => dueTick <= world.tick && !this.#withJob.has(playerId));
+    const due = [...this.#behind.values()].filter(
+      ({ playerId, dueTick }) => dueTick <= world.tick && !this.#withJob.has(playerId),
+    );
     const faulted = new Set(due.filter(({ playerId }) => justDied.has(playerId) && this.#faults.take("death_save")));
     const problem = this.#trySave(due.filter((player) => !faulted.has(player)));
     const failed = problem === undefined ? [...faulted] : due;
@@ -70,7 +78,11 @@ export class HoldingsSaver {
     for (const player of failed) player.unsaved = true;
     const toRetry = failed.map(({ playerId }) => playerId).filter((playerId) => justDied.has(playerId));
     for (const playerId of toRetry) this.#withJob.add(playerId);
-    return { toRetry, failures: failed.length, problem: problem ?? (faulted.size > 0 ? "an injected fault" : undefined) };
+    return {
+      toRetry,
+      failures: failed.length,
+      problem: problem ?? (faulted.size > 0 ? "an injected fault" : undefined),
+    };
   }
 
   /** A retry job's save. It reads what is durable, so it is right whenever and however often it runs. */
@@ -91,7 +103,8 @@ export class HoldingsSaver {
 
   #note({ playerId, holdings }: { playerId: string; holdings: Holdings }, dueTick: number): void {
     const known = this.#behind.get(playerId);
-    if (!known) this.#behind.set(playerId, { playerId, holdings, throughEntry: this.#committedEntry, dueTick, unsaved: false });
+    if (!known)
+      this.#behind.set(playerId, { playerId, holdings, throughEntry: this.#committedEntry, dueTick, unsaved: false });
     else {
       // A player who was let go of and recalled is a new record.
       known.holdings = holdings;

@@ -34,17 +34,34 @@ export interface LoadedWorld extends WorldWriter {
 }
 
 /** Opens or makes a folder's world, puts it on these manifests, and stores the start with its checkpoint. */
-export function loadWorld({ dataDir, catalog, worldId, seed, demo = false, timeMs = Date.now() }: LoadOptions): LoadedWorld {
-  const ifNew = { worldId: worldId ?? (demo ? "demo" : "main"), seed: seed ?? randomInt(2 ** 32), demo, catalog, timeMs };
+export function loadWorld({
+  dataDir,
+  catalog,
+  worldId,
+  seed,
+  demo = false,
+  timeMs = Date.now(),
+}: LoadOptions): LoadedWorld {
+  const ifNew = {
+    worldId: worldId ?? (demo ? "demo" : "main"),
+    seed: seed ?? randomInt(2 ** 32),
+    demo,
+    catalog,
+    timeMs,
+  };
   const { db, close } = openWorldWriter(dataDir, ifNew);
   try {
     return explainingProblems(db.$client.name, () => {
       const stored = readMeta(db);
       if (worldId !== undefined && worldId !== stored.worldId) {
-        throw new UserError(`${dataDir} holds the world "${stored.worldId}", not "${worldId}". Give each world its own --data.`);
+        throw new UserError(
+          `${dataDir} holds the world "${stored.worldId}", not "${worldId}". Give each world its own --data.`,
+        );
       }
       if (demo && !stored.demo) {
-        throw new UserError(`${dataDir} holds a real world, so demo players are refused. Use --demo 0, or another --data.`);
+        throw new UserError(
+          `${dataDir} holds a real world, so demo players are refused. Use --demo 0, or another --data.`,
+        );
       }
       const merged = carryRetiredItems(catalog, readCatalog(db));
       return { db, close, world: startWorld(db, merged, timeMs), warnings: retirementWarnings(merged) };

@@ -12,7 +12,10 @@ export interface Sifted {
 const idOf = (input: Input) => (input.type === "rejected" ? undefined : input.id);
 
 export function siftRepeats(db: Db, inputs: readonly Input[]): Sifted {
-  const answered = findAnswered(db, inputs.flatMap((input) => idOf(input) ?? []));
+  const answered = findAnswered(
+    db,
+    inputs.flatMap((input) => idOf(input) ?? []),
+  );
   const firstThisTick = new Map<string, number>();
   const fresh: Input[] = [];
 
@@ -28,8 +31,14 @@ export function siftRepeats(db: Db, inputs: readonly Input[]): Sifted {
     }
     // Validation gives every command's fields one order, so equal commands are equal as text.
     const repeated = JSON.stringify(original) === JSON.stringify(input) ? (position ?? earlier?.result) : undefined;
-    return repeated ?? fresh.push(reject(input, refuse("id_conflict", "That id was already used for a different command"))) - 1;
+    return (
+      repeated ??
+      fresh.push(reject(input, refuse("id_conflict", "That id was already used for a different command"))) - 1
+    );
   });
 
-  return { fresh, answer: (results) => sources.flatMap((source) => (typeof source === "number" ? (results[source] ?? []) : source)) };
+  return {
+    fresh,
+    answer: (results) => sources.flatMap((source) => (typeof source === "number" ? (results[source] ?? []) : source)),
+  };
 }

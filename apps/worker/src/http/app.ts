@@ -23,7 +23,9 @@ export function createApp(services: Services, tokens: Tokens): Hono<Api> {
   app.use("/v1/*", (c, next) => {
     const caller = callerWith(/^Bearer +(\S+)$/i.exec(c.req.header("authorization") ?? "")?.[1] ?? "");
     if (!caller) {
-      throw new HttpError(401, "unauthorized", "Send the game's or the staff token as Authorization: Bearer TOKEN", { "WWW-Authenticate": "Bearer" });
+      throw new HttpError(401, "unauthorized", "Send the game's or the staff token as Authorization: Bearer TOKEN", {
+        "WWW-Authenticate": "Bearer",
+      });
     }
     if (health.stopping) throw new TickerStopped();
     c.set("caller", caller);
@@ -31,10 +33,13 @@ export function createApp(services: Services, tokens: Tokens): Hono<Api> {
   });
   for (const routes of [writeRoutes, readRoutes, eventRoutes]) app.route("/v1", routes(services));
 
-  app.notFound((c) => answerWith(new HttpError(404, "not_found", `There is no route ${c.req.method} ${c.req.path.slice(0, 200)}`)));
+  app.notFound((c) =>
+    answerWith(new HttpError(404, "not_found", `There is no route ${c.req.method} ${c.req.path.slice(0, 200)}`)),
+  );
   return app.onError((err, c) => {
     if (err instanceof HttpError) return answerWith(err);
-    if (err instanceof TickerStopped) return answerWith(notReady("The worker is stopping, and did not run this request"));
+    if (err instanceof TickerStopped)
+      return answerWith(notReady("The worker is stopping, and did not run this request"));
     log.error({ err, path: c.req.path }, "A request failed");
     return answerWith(new HttpError(500, "internal_error", "The request failed. The worker's log says why"));
   });
@@ -46,7 +51,9 @@ export function createLoadingApp(): Hono<Api> {
 }
 
 function baseApp(): Hono<Api> {
-  return new Hono<Api>().get("/healthz", (c) => c.json({ alive: true })).get("/openapi.json", (c) => c.json(openApiDocument()));
+  return new Hono<Api>()
+    .get("/healthz", (c) => c.json({ alive: true }))
+    .get("/openapi.json", (c) => c.json(openApiDocument()));
 }
 
 function answerWith({ status, code, message, headers }: HttpError): Response {

@@ -21,7 +21,9 @@ export class BodyReader {
       bytes += more;
       this.#heldBytes += more;
       if (bytes > MAX_BODY_BYTES) return overLimit();
-      return this.#heldBytes > MAX_HELD_BYTES ? tooBusy(`Over ${MAX_HELD_BYTES / MIB} MiB of requests are already waiting`) : undefined;
+      return this.#heldBytes > MAX_HELD_BYTES
+        ? tooBusy(`Over ${MAX_HELD_BYTES / MIB} MiB of requests are already waiting`)
+        : undefined;
     };
     try {
       if (Number(request.headers["content-length"]) > MAX_BODY_BYTES) throw overLimit();
@@ -47,7 +49,12 @@ function collect(request: IncomingMessage, hold: (bytes: number) => HttpError | 
       if (refusal) fail(refusal);
       else chunks.push(chunk);
     };
-    const slow = () => fail(new HttpError(408, "timeout", `The body took over ${UPLOAD_TIMEOUT_MS / 1000} s to arrive`, { Connection: "close" }));
+    const slow = () =>
+      fail(
+        new HttpError(408, "timeout", `The body took over ${UPLOAD_TIMEOUT_MS / 1000} s to arrive`, {
+          Connection: "close",
+        }),
+      );
     const timer = setTimeout(slow, UPLOAD_TIMEOUT_MS);
     request.on("data", onData);
     request.on("error", () => fail(badRequest("The connection ended before the body did")));

@@ -22,7 +22,8 @@ export const tooBusy = (message: string) => new HttpError(429, "too_many_command
 export const notReady = (message: string) => new HttpError(503, "not_ready", message, { "Retry-After": "1" });
 
 export function found<T>(record: T | undefined, kind: string, id: string): T {
-  if (record === undefined) throw new HttpError(404, "not_found", `There is no ${kind} ${JSON.stringify(id.slice(0, 200))}`);
+  if (record === undefined)
+    throw new HttpError(404, "not_found", `There is no ${kind} ${JSON.stringify(id.slice(0, 200))}`);
   return record;
 }
 

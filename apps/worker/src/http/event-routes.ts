@@ -24,7 +24,11 @@ export function eventRoutes(services: Services): Hono<Api> {
     const { after, limit } = valid(eventsQuery, { ...c.req.query(), ...(resumeFrom && { after: resumeFrom }) });
     const events = readEvents(services.db, after, streaming ? 0 : limit);
     if (!events) {
-      throw new HttpError(410, "cursor_gone", `The events after ${after} were pruned or lost to a backup restore. Start again from a snapshot`);
+      throw new HttpError(
+        410,
+        "cursor_gone",
+        `The events after ${after} were pruned or lost to a backup restore. Start again from a snapshot`,
+      );
     }
     if (!streaming) return jsonText(c, `{"events":[${events.map(({ json }) => json).join(",")}]}`);
     await stream(services, c.env.outgoing, after);
@@ -37,7 +41,11 @@ async function stream({ db, ticker, log }: Services, response: ServerResponse, a
   const closed = new AbortController();
   const { signal } = closed;
   response.on("close", () => closed.abort());
-  response.writeHead(200, { "Content-Type": "text/event-stream", "Cache-Control": "no-store", "X-Accel-Buffering": "no" });
+  response.writeHead(200, {
+    "Content-Type": "text/event-stream",
+    "Cache-Control": "no-store",
+    "X-Accel-Buffering": "no",
+  });
   const beat = () => response.writableNeedDrain || response.write(": alive\n\n");
   const heartbeat = setInterval(beat, HEARTBEAT_MS);
   beat();
@@ -49,7 +57,8 @@ async function stream({ db, ticker, log }: Services, response: ServerResponse, a
       if (!events) break;
       cursor = events.at(-1)?.seq ?? cursor;
       if (events.length === 0) await once(ticker, "committed", { signal });
-      else if (response.write(events.map(({ seq, json }) => `id: ${seq}\ndata: ${json}\n\n`).join(""))) await yieldToRequests();
+      else if (response.write(events.map(({ seq, json }) => `id: ${seq}\ndata: ${json}\n\n`).join("")))
+        await yieldToRequests();
       else await once(response, "drain", { signal });
     }
   } catch (err) {

@@ -1,6 +1,25 @@
 // The routes that read the database.
-import { type AuditRow, readAudit, readDeath, readGravestone, readNode, readOpenLocks, readPile, readPlayer, readState, readTogether } from "@sexton/db";
-import { deathView, isVisibleTo, pileView, playerView, resourceView, snapshotOf, TEST_PLAYER_PREFIX } from "@sexton/sim";
+import {
+  type AuditRow,
+  readAudit,
+  readDeath,
+  readGravestone,
+  readNode,
+  readOpenLocks,
+  readPile,
+  readPlayer,
+  readState,
+  readTogether,
+} from "@sexton/db";
+import {
+  deathView,
+  isVisibleTo,
+  pileView,
+  playerView,
+  resourceView,
+  snapshotOf,
+  TEST_PLAYER_PREFIX,
+} from "@sexton/sim";
 import { Hono } from "hono";
 import { z } from "zod";
 import { type Api, type Services, staffOnly } from "./context.ts";
@@ -36,7 +55,12 @@ export function readRoutes({ db, health }: Services): Hono<Api> {
     if (!TILE_KEY.test(tileKey)) throw badRequest("tileKey: must be floor(x)_floor(z), such as 12_-3");
     const playerId = c.req.query("viewer");
     const viewer = playerId === undefined ? undefined : { playerId, test: playerId.startsWith(TEST_PLAYER_PREFIX) };
-    return c.json(pileView(tileKey, readPile(db, tileKey).filter((stack) => !viewer || isVisibleTo(stack, viewer))));
+    return c.json(
+      pileView(
+        tileKey,
+        readPile(db, tileKey).filter((stack) => !viewer || isVisibleTo(stack, viewer)),
+      ),
+    );
   });
 
   routes.get("/resources/:id", (c) => {
@@ -45,7 +69,9 @@ export function readRoutes({ db, health }: Services): Hono<Api> {
   });
 
   routes.get("/snapshot", (c) => c.json(snapshotOf(readState(db))));
-  routes.get("/audit", staffOnly, (c) => c.json({ entries: readAudit(db, valid(auditQuery, c.req.query())).map(withoutNulls) }));
+  routes.get("/audit", staffOnly, (c) =>
+    c.json({ entries: readAudit(db, valid(auditQuery, c.req.query())).map(withoutNulls) }),
+  );
   routes.get("/status", staffOnly, (c) => c.json(health.status()));
 
   return routes;

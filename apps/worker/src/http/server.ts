@@ -34,7 +34,9 @@ export async function listen(host: string, port: number, first: Hono<Api>): Prom
   );
   server.maxConnections = MAX_CONNECTIONS;
   await once(server.listen(port, host), "listening").catch((error: NodeJS.ErrnoException) => {
-    throw new UserError(`The worker can't listen on ${host}:${port}: ${LISTEN_PROBLEMS[error.code ?? ""] ?? error.message}.`);
+    throw new UserError(
+      `The worker can't listen on ${host}:${port}: ${LISTEN_PROBLEMS[error.code ?? ""] ?? error.message}.`,
+    );
   });
 
   const address = server.address();

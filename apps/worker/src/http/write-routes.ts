@@ -52,13 +52,15 @@ export function writeRoutes({ settings, ticker, health, metrics }: Services): Ho
 
   routes.post("/ticks", (c) =>
     bodies.withJson(c.env.incoming, async (body) => {
-      if (settings.clock !== "manual") throw new HttpError(409, "realtime_clock", "Only a worker started with --clock manual ticks on request");
+      if (settings.clock !== "manual")
+        throw new HttpError(409, "realtime_clock", "Only a worker started with --clock manual ticks on request");
       return jsonText(c, await enqueue({ kind: "ticks", ...valid(ticksSchema, body) }));
     }),
   );
 
   routes.post("/faults", (c) => {
-    if (!settings.allowFaults) throw new HttpError(404, "not_found", "Only a worker started with --allow-faults takes faults");
+    if (!settings.allowFaults)
+      throw new HttpError(404, "not_found", "Only a worker started with --allow-faults takes faults");
     return bodies.withJson(c.env.incoming, (body) => {
       const fault = valid(faultSchema, body);
       ticker.tell({ kind: "fault", fault });

@@ -5,7 +5,9 @@ import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom
 import type { TickReport } from "../ticker/protocol.ts";
 
 const PREFIX = "sexton_";
-const TICK_BUCKETS = [0.001, 0.0025, 0.005, 0.01, 0.02, 0.04, 0.06, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.9, 1.2, 2.5, 5, 10];
+const TICK_BUCKETS = [
+  0.001, 0.0025, 0.005, 0.01, 0.02, 0.04, 0.06, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.9, 1.2, 2.5, 5, 10,
+];
 const LATENCY_BUCKETS = [0.01, 0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.75, 0.9, 1.2, 2.5, 5, 10, 30];
 /** prom-client names these gauges as if they were counters, which promtool refuses. */
 const MISNAMED_DEFAULTS = ["handles", "requests", "resources"].map((kind) => `${PREFIX}nodejs_active_${kind}_total`);
@@ -22,7 +24,10 @@ const seconds = (ms: number | null | undefined) => (ms ?? 0) / 1000;
 const GAUGES: Record<string, [help: string, read: (readings: Readings) => number]> = {
   ready: ["1 while the world is loaded, ticking and able to commit", ({ status }) => Number(status.problem === null)],
   last_tick_timestamp_seconds: ["When the last tick ended", ({ status }) => seconds(status.lastTickAtMs)],
-  last_command_timestamp_seconds: ["When a game server last sent a command", ({ status }) => seconds(status.lastCommandAtMs)],
+  last_command_timestamp_seconds: [
+    "When a game server last sent a command",
+    ({ status }) => seconds(status.lastCommandAtMs),
+  ],
   commands_waiting: ["Commands that wait for a tick", ({ status }) => status.commandsWaiting],
   players_online: ["Players who are online", ({ census }) => census.playersOnline],
   death_locks: ["Death locks that are open", ({ census }) => census.deathLocks],
@@ -34,8 +39,14 @@ const GAUGES: Record<string, [help: string, read: (readings: Readings) => number
   retry_queue_limit: ["The most jobs that the persist-retry queue takes", ({ status }) => status.retryQueue.limit],
   retry_queue_up: ["1 while the persist-retry queue can be reached", ({ status }) => Number(status.retryQueue.up)],
   unsaved_players: ["Players whose last save failed", ({ status }) => status.unsavedPlayers],
-  ledger_imbalance: ["Units by which what is stored differs from the ledger", ({ status }) => status.ledgerCheck?.imbalance ?? 0],
-  ledger_check_timestamp_seconds: ["When the ledger was last recounted", ({ status }) => seconds(status.ledgerCheck?.atMs)],
+  ledger_imbalance: [
+    "Units by which what is stored differs from the ledger",
+    ({ status }) => status.ledgerCheck?.imbalance ?? 0,
+  ],
+  ledger_check_timestamp_seconds: [
+    "When the ledger was last recounted",
+    ({ status }) => seconds(status.ledgerCheck?.atMs),
+  ],
   database_bytes: ["Size of the world's database with its WAL", ({ status }) => status.databaseBytes],
   disk_free_bytes: ["Free space on the data folder's disk", ({ status }) => status.diskFreeBytes],
 };
@@ -48,8 +59,14 @@ export function createMetrics(worldId: string, read: () => Readings) {
   collectDefaultMetrics({ register: registry, prefix: PREFIX });
   for (const name of MISNAMED_DEFAULTS) registry.removeSingleMetric(name);
 
-  const options = (name: string, help: string, labelNames: string[] = []) => ({ name: PREFIX + name, help, labelNames, registers: [registry] });
-  const histogram = (name: string, help: string, buckets: number[], ...labels: string[]) => new Histogram({ ...options(name, help, labels), buckets });
+  const options = (name: string, help: string, labelNames: string[] = []) => ({
+    name: PREFIX + name,
+    help,
+    labelNames,
+    registers: [registry],
+  });
+  const histogram = (name: string, help: string, buckets: number[], ...labels: string[]) =>
+    new Histogram({ ...options(name, help, labels), buckets });
   /** Known series start at 0, so that the first event shows as a rise. */
   const counter = (name: string, help: string, label: string, values: readonly string[]) => {
     const created = new Counter(options(name, help, [label]));
@@ -57,18 +74,46 @@ export function createMetrics(worldId: string, read: () => Readings) {
     return created;
   };
 
-  const tickDuration = histogram("tick_duration_seconds", "How long ticks take, commit and save included", TICK_BUCKETS);
-  const phaseDuration = histogram("tick_phase_duration_seconds", "How long each phase of a tick takes", TICK_BUCKETS, "phase");
+  const tickDuration = histogram(
+    "tick_duration_seconds",
+    "How long ticks take, commit and save included",
+    TICK_BUCKETS,
+  );
+  const phaseDuration = histogram(
+    "tick_phase_duration_seconds",
+    "How long each phase of a tick takes",
+    TICK_BUCKETS,
+    "phase",
+  );
   const lateness = histogram("tick_lateness_seconds", "How long after their due time ticks begin", TICK_BUCKETS);
-  const commandLatency = histogram("command_latency_seconds", "From queueing a request to its durable answer", LATENCY_BUCKETS);
+  const commandLatency = histogram(
+    "command_latency_seconds",
+    "From queueing a request to its durable answer",
+    LATENCY_BUCKETS,
+  );
   const ticks = new Counter(options("ticks_total", "Ticks committed"));
   const overruns = new Counter(options("tick_overruns_total", "Ticks that took longer than 600 ms"));
-  const commands = new Counter(options("commands_total", "Commands answered, by type and by ok or refusal code", ["type", "outcome"]));
+  const commands = new Counter(
+    options("commands_total", "Commands answered, by type and by ok or refusal code", ["type", "outcome"]),
+  );
   const deaths = counter("deaths_total", "Player deaths, without test deaths", "zone", ZONE_TYPES);
-  const destroyed = counter("items_destroyed_total", "Units that despawned, were evicted, found no room or were reclaimed", "cause", DESTRUCTION_CAUSES);
-  const persistFailures = counter("persist_failures_total", "Failed tick commits, and failed saves of a player", "phase", ["commit", "save"]);
+  const destroyed = counter(
+    "items_destroyed_total",
+    "Units that despawned, were evicted, found no room or were reclaimed",
+    "cause",
+    DESTRUCTION_CAUSES,
+  );
+  const persistFailures = counter(
+    "persist_failures_total",
+    "Failed tick commits, and failed saves of a player",
+    "phase",
+    ["commit", "save"],
+  );
   const retryJobs = counter("retry_jobs_total", "Persist-retry jobs that ran", "outcome", ["succeeded", "failed"]);
-  const gauges = Object.entries(GAUGES).map(([name, [help, value]]) => ({ gauge: new Gauge(options(name, help)), value }));
+  const gauges = Object.entries(GAUGES).map(([name, [help, value]]) => ({
+    gauge: new Gauge(options(name, help)),
+    value,
+  }));
   for (const phase of TICK_PHASES) phaseDuration.zero({ phase });
   for (const type of COMMAND_TYPES) commands.labels(type, "ok").inc(0);
 
@@ -87,7 +132,8 @@ export function createMetrics(worldId: string, read: () => Readings) {
       tickDuration.observe(seconds(timing.durationMs));
       lateness.observe(seconds(timing.latenessMs));
       for (const phase of TICK_PHASES) phaseDuration.labels(phase).observe(seconds(timing.phasesMs[phase]));
-      for (const [type, outcomes] of counts.commands) for (const [outcome, count] of outcomes) commands.labels(type, outcome).inc(count);
+      for (const [type, outcomes] of counts.commands)
+        for (const [outcome, count] of outcomes) commands.labels(type, outcome).inc(count);
       for (const [zone, count] of counts.deaths) deaths.labels(zone).inc(count);
       for (const [cause, units] of counts.destroyedUnits) destroyed.labels(cause).inc(units);
       persistFailures.labels("save").inc(saveFailures);

@@ -23,7 +23,12 @@ function add<Key>(counts: Map<Key, number>, key: Key, amount: number): void {
 }
 
 export function countTick(inputs: readonly Input[], { results, output }: SteppedTick): TickCounts {
-  const counts: TickCounts = { commands: new Map(), heardFromGame: false, deaths: new Map(), destroyedUnits: new Map() };
+  const counts: TickCounts = {
+    commands: new Map(),
+    heardFromGame: false,
+    deaths: new Map(),
+    destroyedUnits: new Map(),
+  };
   inputs.forEach((input, position) => {
     const type = input.type === "rejected" ? (input.commandType ?? "unknown") : input.type;
     const result = results[position];

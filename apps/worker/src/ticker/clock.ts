@@ -1,4 +1,4 @@
-import { setImmediate as yieldToMessages, setTimeout as sleep } from "node:timers/promises";
+import { setTimeout as sleep, setImmediate as yieldToMessages } from "node:timers/promises";
 import { TICK_MS } from "@sexton/sim";
 
 /** Up to this much lateness is made good by a shorter wait. Any more would bunch two ticks together. */

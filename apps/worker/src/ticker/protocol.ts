@@ -13,9 +13,7 @@ export interface TickerSetup {
 
 /** These are answered with a `reply` of the same `requestId`. */
 export type TickerRequest =
-  | { kind: "commands"; inputs: Input[] }
-  | { kind: "ticks"; count: number }
-  | { kind: "retrySave"; playerId: string };
+  { kind: "commands"; inputs: Input[] } | { kind: "ticks"; count: number } | { kind: "retrySave"; playerId: string };
 
 export type ToTicker =
   | (TickerRequest & { requestId: number })

@@ -25,7 +25,12 @@ export class Ticker {
   readonly #waiting: (Batch | Advance)[] = [];
   #wake = () => {};
 
-  constructor(engine: Engine, settings: TickerSetup["settings"], demoInputs: () => Input[], post: (message: FromTicker) => void) {
+  constructor(
+    engine: Engine,
+    settings: TickerSetup["settings"],
+    demoInputs: () => Input[],
+    post: (message: FromTicker) => void,
+  ) {
     this.#engine = engine;
     this.#settings = settings;
     this.#demoInputs = demoInputs;
@@ -80,8 +85,8 @@ export class Ticker {
       const request = this.#waiting.shift();
       if (!request) {
         await new Promise<void>((wake) => {
-this.#wake = wake;
-});
+          this.#wake = wake;
+        });
         continue;
       }
       for (let left = request.kind === "ticks" ? request.count : 1; left > 0; left--) {
@@ -113,18 +118,30 @@ this.#wake = wake;
     const inputs = demo.concat(...batches.map((batch) => batch.inputs));
     const stepped = engine.step(inputs, Date.now(), latenessMs);
     if (!(await this.#commit(stepped))) return false;
-    if (stepped.output.newDeaths.length > 0 && engine.faults.take("crash_after_commit")) process.kill(process.pid, "SIGKILL");
+    if (stepped.output.newDeaths.length > 0 && engine.faults.take("crash_after_commit"))
+      process.kill(process.pid, "SIGKILL");
 
     const { tick, counters } = engine.world;
     const answers = () => {
       const results = stepped.results.slice(demo.length);
-      for (const batch of batches) this.#reply(batch, { tick, seq: counters.event, results: results.splice(0, batch.inputs.length) });
+      for (const batch of batches)
+        this.#reply(batch, { tick, seq: counters.event, results: results.splice(0, batch.inputs.length) });
     };
     // A real clock answers as early as it can. A manual one answers last, so that its caller sees a finished tick.
     if (this.#settings.clock === "realtime") answers();
     const { timing, toRetry, failures, problem } = engine.finish(stepped);
     const counts = countTick(inputs, stepped);
-    this.#post({ kind: "ticked", report: { timing, counts, toRetry, saveFailures: failures, saveProblem: problem, unsavedPlayers: engine.unsavedPlayers } });
+    this.#post({
+      kind: "ticked",
+      report: {
+        timing,
+        counts,
+        toRetry,
+        saveFailures: failures,
+        saveProblem: problem,
+        unsavedPlayers: engine.unsavedPlayers,
+      },
+    });
     if (this.#settings.clock === "manual") answers();
     return true;
   }

@@ -27,6 +27,14 @@ export function connect(file: string, { readonly = false, busyTimeoutMs = 5000 }
   return drizzle(client, { casing: "snake_case" });
 }
 
+export function closingAfter<T>(db: Db, use: (db: Db) => T): T {
+  try {
+    return use(db);
+  } finally {
+    db.$client.close();
+  }
+}
+
 /** Runs reads against one state of the file, whatever is committed meanwhile. Keep it short: it holds up the WAL. */
 export function readTogether<T>(db: Db, read: () => T): T {
   return db.$client.inTransaction ? read() : db.transaction(read);

@@ -1,5 +1,5 @@
 // Pruning, in steps small enough to run between two ticks.
-import { and, desc, eq, gt, inArray, isNull, lt, lte, min, sql } from "drizzle-orm";
+import { and, desc, eq, gt, inArray, isNull, lt, lte, min, type SQLWrapper, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { type Db, writeTogether } from "../connection/connect.ts";
 import { perConnection } from "../connection/statements.ts";
@@ -47,7 +47,7 @@ function oldestCheckpointKept(db: Db, beforeMs: number) {
 
 const deletions = perConnection((db) => {
   /** Looks at only the oldest rows, so that a step costs the same whether or not there is anything to prune. */
-  const oldest = (key: SQLiteColumn, tick: SQLiteColumn, rows: number) => {
+  const oldest = (key: SQLiteColumn, tick: SQLWrapper, rows: number) => {
     const first = db.select({ key }).from(key.table).orderBy(key).limit(rows);
     return db
       .delete(key.table)
@@ -58,7 +58,8 @@ const deletions = perConnection((db) => {
     ids: oldest(commandIds.serial, commandIds.tick, SMALL_ROWS_PER_STEP),
     rest: [
       oldest(commandLog.tick, commandLog.tick, LARGE_ROWS_PER_STEP),
-      oldest(eventPages.lastSeq, eventPages.tick, LARGE_ROWS_PER_STEP),
+      // A start's events carry its checkpoint's tick, and are replayed from it.
+      oldest(eventPages.lastSeq, sql`${eventPages.tick} + 1`, LARGE_ROWS_PER_STEP),
       oldest(tickTimings.tick, tickTimings.tick, SMALL_ROWS_PER_STEP),
     ],
   };

@@ -5,8 +5,17 @@ export function pack(text: string): Buffer {
   return gzipSync(text, { level: constants.Z_BEST_SPEED, chunkSize: 64 * 1024 });
 }
 
+/** A stored row fails gzip's own checksum. */
+export class UnreadableLog extends Error {
+  override name = "UnreadableLog";
+}
+
 export function unpack(packed: Buffer): string {
-  return gunzipSync(packed).toString();
+  try {
+    return gunzipSync(packed).toString();
+  } catch (cause) {
+    throw new UnreadableLog("A row of the log is damaged and can't be unpacked", { cause });
+  }
 }
 
 export function packJson(value: unknown): Buffer {

@@ -32,7 +32,7 @@ export const checkpoints = sqliteTable("checkpoints", {
   /** The state is as of the end of this tick, and before anything that a start does. */
   tick: integer().notNull(),
   timeMs: integer().notNull(),
-  reason: text({ enum: ["start", "hourly"] }).notNull(),
+  reason: text({ enum: ["start", "hourly", "backup_restored"] }).notNull(),
   simulationVersion: integer().notNull(),
   catalogId: integer().notNull(),
   /** A `WorldState`, as gzipped JSON. */

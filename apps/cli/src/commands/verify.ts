@@ -1,0 +1,35 @@
+import { closingAfter, explainingProblems, openWorldReader, verifyWorld } from "@sexton/db";
+import { Command } from "commander";
+import { addSharedFlags, existingDataDirOf, type SharedFlags } from "../flags/shared.ts";
+import { withProgress } from "../terminal/progress.ts";
+import { counted, grouped } from "../terminal/text.ts";
+
+const PROBLEMS_LISTED = 100;
+
+export function verifyCommand(): Command {
+  const command = new Command("verify").description(
+    "Recount the ledger against all holdings, and check the audit chains",
+  );
+  return addSharedFlags(command, ["data"]).action((flags: SharedFlags) => {
+    const dataDir = existingDataDirOf(flags);
+    const world = closingAfter(openWorldReader(dataDir), (db) =>
+      explainingProblems(db.$client.name, () => withProgress((report) => verifyWorld(db, report))),
+    );
+    const problems = world.problems;
+
+    const checked = [
+      counted(world.ledgerEntries, "ledger entry", "ledger entries"),
+      counted(world.deaths, "death"),
+      counted(world.auditRows, "audit row"),
+    ];
+    console.log(`Checked ${dataDir} at tick ${grouped(world.tick)}: ${checked.join(", ")}.`);
+    if (problems.length === 0) {
+      console.log("Every item is accounted for, and the audit chains are whole.");
+      return;
+    }
+    console.error(`Found ${counted(problems.length, "problem")}:`);
+    for (const problem of problems.slice(0, PROBLEMS_LISTED)) console.error(`  ${problem}`);
+    if (problems.length > PROBLEMS_LISTED) console.error(`  and ${grouped(problems.length - PROBLEMS_LISTED)} more`);
+    process.exitCode = 1;
+  });
+}

@@ -1,0 +1,3 @@
+export * from "./command.ts";
+export * from "./waiting.ts";
+export * from "./worker.ts";
