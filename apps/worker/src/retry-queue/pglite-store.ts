@@ -24,6 +24,9 @@ export async function openPgliteStore(
   // BullMQ expects node-postgres's conventions: big integers come back as text, and JSON goes in as text.
   const unchanged = (text: string) => text;
   const db = await PGlite.create(dir, {
+    // The default of 128 MB is all resident, and a hundred jobs need none of it.
+    startParams: [...PGlite.defaultStartParams, "-c", "shared_buffers=4MB"],
+    initDbStartParams: ["--set", "shared_buffers=4MB", "--wal-segsize=1"],
     parsers: { [types.INT8]: unchanged },
     serializers: { [types.JSON]: unchanged, [types.JSONB]: unchanged },
   });
