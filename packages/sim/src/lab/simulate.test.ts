@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { indexCatalog } from "../catalog/catalog.ts";
 import {
   ARENA,
   DROPPED,
@@ -16,7 +17,7 @@ import {
 import { simulateDeath } from "./simulate.ts";
 
 const simulate = (setup = {}, changes = {}) =>
-  simulateDeath(tinyCatalog(changes), { loadout: itemsOf(LOADOUT), position: TOWN, ...setup });
+  simulateDeath(indexCatalog(tinyCatalog(changes)), { loadout: itemsOf(LOADOUT), position: TOWN, ...setup });
 const story = ({ timeline }) => timeline.map(({ tick, headlines }) => `${tick}: ${headlines.join("; ")}`);
 
 test("a death in town keeps the three dearest units, and the rest pass through a gravestone to the ground", () => {

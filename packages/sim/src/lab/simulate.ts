@@ -1,5 +1,5 @@
 // One death, played out on the real rules with nobody stepping in.
-import type { Catalog, ZoneType } from "../catalog/catalog.ts";
+import type { Catalog, CatalogIndex, ZoneType } from "../catalog/catalog.ts";
 import { TICK_MS } from "../catalog/rules.ts";
 import { areaAt } from "../catalog/zones.ts";
 import type { Refusal } from "../commands/results.ts";
@@ -46,7 +46,7 @@ const VICTIM = "victim";
 const RIVAL = "rival";
 
 /** Refuses the same set-ups as a running world would, apart from an unknown `killerId`, who is made up here. */
-export function simulateDeath(fullCatalog: Catalog, setup: DeathSetup): DeathSimulation | Refusal {
+export function simulateDeath(fullCatalog: CatalogIndex, setup: DeathSetup): DeathSimulation | Refusal {
   const catalog = catalogFor(fullCatalog, setup);
   const trial = new Sandbox(catalog);
   const check = trial.send({ ...setup, killerId: undefined, type: "staff.testDeath", actor: "lab", reason: "check" });
@@ -69,35 +69,27 @@ export function simulateDeath(fullCatalog: Catalog, setup: DeathSetup): DeathSim
   for (let next = nextChange(sandbox, playerId); next; next = nextChange(sandbox, playerId)) {
     if (next.length > 0) timeline.push(momentOf(sandbox, deathId, next));
   }
-  return { ok: true, preview: previewOf(fullCatalog, deathIn(sandbox, deathId), sandbox.world), timeline };
+  return { ok: true, preview: previewOf(fullCatalog, deathIn(sandbox, deathId)), timeline };
 }
 
-/** What a death keeps and drops, under the catalog's names and values. */
-export function keptAndDropped(
-  { items }: Pick<Catalog, "items">,
-  { fates }: Pick<DeathView, "fates">,
-): Pick<DeathPreview, "kept" | "dropped"> {
+/** What a death kept and dropped, under the catalog's names and values. */
+export function previewOf(catalog: CatalogIndex, { zoneType, position, fates }: DeathView): DeathPreview {
   const list = (kept: boolean) =>
     totalItems(fates.filter(({ fate }) => (fate === "kept") === kept))
       .map((stack) => {
-        const { name = stack.itemId, value = 0 } = items.find(({ id }) => id === stack.itemId) ?? {};
+        const { name = stack.itemId, value = 0 } = catalog.items.get(stack.itemId) ?? {};
         return { ...stack, name, value };
       })
       .sort((a, b) => b.value - a.value);
-  return { kept: list(true), dropped: list(false) };
-}
-
-function previewOf(catalog: Catalog, death: DeathView, world: World): DeathPreview {
-  const { zoneType, position } = death;
-  const areaName = areaAt(world.catalog, position)?.name ?? null;
-  return { zoneType, areaName, position, ...keptAndDropped(catalog, death) };
+  const areaName = areaAt(catalog, position)?.name ?? null;
+  return { zoneType, areaName, position, kept: list(true), dropped: list(false) };
 }
 
 /** Only what the death touches. Retired items are revived, so that the victim can be given them. */
-function catalogFor(catalog: Catalog, { loadout }: DeathSetup): Catalog {
-  const carried = new Set(loadout.map(({ itemId }) => itemId));
-  const items = catalog.items.filter(({ id }) => carried.has(id)).map(({ retired: _retired, ...item }) => item);
-  return { ...catalog, items, npcs: [], resources: [], nodes: [] };
+function catalogFor({ rules, areas, items }: CatalogIndex, { loadout }: DeathSetup): Catalog {
+  const carried = loadout.flatMap(({ itemId }) => items.get(itemId) ?? []);
+  const revived = carried.map(({ retired: _retired, ...item }) => item);
+  return { rules, areas: [...areas], items: revived, npcs: [], resources: [], nodes: [] };
 }
 
 function prepare({ catalog }: World, playerId: string, setup: DeathSetup): Command[] {

@@ -28,8 +28,9 @@ export function spotInArea(catalog: Mapped, area: Area): Position | undefined {
   return undefined;
 }
 
-/** A spot in the largest area of that kind. Undefined if the map has none. */
+/** The respawn point if it is in such a zone, else a spot in the largest area that is. Undefined if none is. */
 export function spotInZone(catalog: Mapped, zoneType: ZoneType): Position | undefined {
+  if (zoneAt(catalog, catalog.rules.respawnPosition) === zoneType) return catalog.rules.respawnPosition;
   for (const area of catalog.areas.toReversed()) {
     const spot = area.zoneType === zoneType && spotInArea(catalog, area);
     if (spot) return spot;
