@@ -3,8 +3,11 @@ import { readFileSync } from "node:fs";
 import { packagePath, UserError } from "@sexton/db";
 import { Command } from "commander";
 import { backupCommand } from "./commands/backup.ts";
+import { consoleCommand } from "./commands/console.ts";
 import { manifestsCommand } from "./commands/manifests.ts";
 import { replayCommand } from "./commands/replay.ts";
+import { staffCommand } from "./commands/staff.ts";
+import { startCommand } from "./commands/start.ts";
 import { verifyCommand } from "./commands/verify.ts";
 import { workerCommand } from "./commands/worker.ts";
 import { tidyEnvironment } from "./flags/environment.ts";
@@ -12,8 +15,17 @@ import { tidyEnvironment } from "./flags/environment.ts";
 const { version, description } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
 
 const program = new Command("sexton").description(description).version(version);
-for (const command of [workerCommand, manifestsCommand, verifyCommand, replayCommand, backupCommand])
-  program.addCommand(command());
+const commands = [
+  startCommand,
+  workerCommand,
+  consoleCommand,
+  manifestsCommand,
+  verifyCommand,
+  replayCommand,
+  backupCommand,
+  staffCommand,
+];
+for (const command of commands) program.addCommand(command());
 
 try {
   tidyEnvironment();

@@ -1,4 +1,5 @@
 import { closingAfter, explainingProblems, openWorldReader, verifyWorld } from "@sexton/db";
+import { verifyStaffAudit } from "@sexton/db/staff";
 import { Command } from "commander";
 import { addSharedFlags, existingDataDirOf, type SharedFlags } from "../flags/shared.ts";
 import { withProgress } from "../terminal/progress.ts";
@@ -15,12 +16,13 @@ export function verifyCommand(): Command {
     const world = closingAfter(openWorldReader(dataDir), (db) =>
       explainingProblems(db.$client.name, () => withProgress((report) => verifyWorld(db, report))),
     );
-    const problems = world.problems;
+    const staff = verifyStaffAudit(dataDir);
+    const problems = [...world.problems, ...staff.problems];
 
     const checked = [
       counted(world.ledgerEntries, "ledger entry", "ledger entries"),
       counted(world.deaths, "death"),
-      counted(world.auditRows, "audit row"),
+      counted(world.auditRows + staff.rows, "audit row"),
     ];
     console.log(`Checked ${dataDir} at tick ${grouped(world.tick)}: ${checked.join(", ")}.`);
     if (problems.length === 0) {

@@ -1,7 +1,7 @@
 // The only writer. It has a thread to itself so that a blocked commit never stops the API from saying so.
 import { existsSync } from "node:fs";
 import { parentPort, workerData } from "node:worker_threads";
-import { dataFiles, explainingProblems, UserError } from "@sexton/db";
+import { dataFiles, explainingProblems, UserError, writeTogether } from "@sexton/db";
 import { admit, type Input, TICK_MS } from "@sexton/sim";
 import { createDemo } from "../demo/index.ts";
 import { Engine } from "../engine/engine.ts";
@@ -16,22 +16,29 @@ const DEMO_HISTORY_PLAYER_TICKS = 300_000;
 const { settings, catalog }: TickerSetup = workerData;
 const post = (message: FromTicker) => parentPort?.postMessage(message);
 
-function demoHistoryTicks(): number {
-  const { demoPlayers, clock, dataDir } = settings;
-  if (demoPlayers === 0 || clock === "manual" || existsSync(dataFiles(dataDir).world)) return 0;
-  return Math.min(DEMO_HISTORY_TICKS, Math.ceil(DEMO_HISTORY_PLAYER_TICKS / demoPlayers));
-}
-
 function load(): { engine: Engine; demoInputs: () => Input[] } {
-  const { demoPlayers, seed } = settings;
-  const historyTicks = demoHistoryTicks();
-  const startMs = Date.now() - historyTicks * TICK_MS;
-  const engine = new Engine({ ...settings, catalog, demo: demoPlayers > 0, timeMs: startMs });
+  const { demoPlayers, clock, seed, dataDir } = settings;
+  const wantsHistory = demoPlayers > 0 && clock === "realtime" && !existsSync(dataFiles(dataDir).world);
+  const historyTicks = wantsHistory
+    ? Math.min(DEMO_HISTORY_TICKS, Math.ceil(DEMO_HISTORY_PLAYER_TICKS / demoPlayers))
+    : 0;
+  const openedAtMs = Date.now();
+  const engine = new Engine({
+    ...settings,
+    catalog,
+    demo: demoPlayers > 0,
+    timeMs: openedAtMs - historyTicks * TICK_MS,
+  });
 
-  const demo = demoPlayers > 0 ? createDemo({ count: demoPlayers, seed: seed ?? startMs }) : undefined;
+  const demo = demoPlayers > 0 ? createDemo({ count: demoPlayers, seed: seed ?? openedAtMs }) : undefined;
   const demoInputs = () => demo?.nextCommands(engine.world).map((command) => admit(command, "game")) ?? [];
-  if (historyTicks > 0) post({ kind: "progress", doing: "Playing the demo world's first minutes" });
-  for (let tick = 1; tick <= historyTicks; tick++) engine.tick(demoInputs(), startMs + tick * TICK_MS);
+  if (wantsHistory) {
+    post({ kind: "progress", doing: "Playing the demo world's first minutes" });
+    // One transaction, since nobody is waiting to hear of any of these ticks.
+    writeTogether(engine.db, () => {
+      for (let ago = historyTicks - 1; ago >= 0; ago--) engine.tick(demoInputs(), openedAtMs - ago * TICK_MS);
+    });
+  }
   return { engine, demoInputs };
 }
 
