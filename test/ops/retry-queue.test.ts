@@ -213,8 +213,7 @@ describe.skipIf(!has("redis-server"))("with trouble in Redis", () => {
   test("emptied: a lost job ends as unavailable", async () => {
     const redis = await startRedis();
     const world = open({ redisUrl: redis.url });
-    // Paused, so that the job is still there to be lost however slow this machine is.
-    await redis.call("HSET", "sexton:test:persist-retry:meta", "paused", "1");
+    await redis.pauseQueue("test");
     world.queue.offer(["lost"]);
     await world.holds(1);
     await redis.call("FLUSHALL");

@@ -38,6 +38,11 @@ export class RedisServer {
     this.child?.kill("SIGCONT");
   }
 
+  /** Holds a world's jobs in its queue, so that a test can lose them however slow the machine is. */
+  async pauseQueue(worldId: string): Promise<void> {
+    await this.call("HSET", `sexton:${worldId}:persist-retry:meta`, "paused", "1");
+  }
+
   async call(command: string, ...args: string[]): Promise<unknown> {
     const client = new Redis(this.url);
     try {

@@ -1,0 +1,84 @@
+// Two demo worlds on one Redis, watched by one Prometheus: the set-up that docs/deploying.md describes.
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { dashboardFiles } from "../../grafana/definitions/index.ts";
+import { cleanUp, TestWorker, until } from "../harness/index.ts";
+import { has } from "../tools/programs.ts";
+import { alertRules, promtool, startPrometheus } from "../tools/prometheus.ts";
+import { RedisServer } from "../tools/redis-server.ts";
+
+const WORLD_IDS = ["north", "south"];
+
+/** Every panel's queries, with the variables filled in as Grafana would. */
+function panelQueries() {
+  return Object.values(dashboardFiles()).flatMap((json) => {
+    const dashboard = JSON.parse(json);
+    const showsAllWorlds = dashboard.templating.list.find(({ name }) => name === "world").multi;
+    const targets = dashboard.panels.flatMap(({ title, targets = [] }) => targets.map(({ expr }) => ({ title, expr })));
+    return (showsAllWorlds ? [".+"] : WORLD_IDS).flatMap((world) =>
+      targets.map(({ title, expr }) => ({
+        name: `${dashboard.title} / ${title} / ${world}`,
+        query: expr.replaceAll("$world", world).replaceAll("$__rate_interval", "1m").replaceAll("$__range", "30m"),
+        leastSeries: showsAllWorlds ? WORLD_IDS.length : 1,
+      })),
+    );
+  });
+}
+
+describe.skipIf(!has("redis-server", "prometheus", "promtool"))("two worlds under one Prometheus", () => {
+  let redis: RedisServer;
+  let prometheus: Awaited<ReturnType<typeof startPrometheus>>;
+  let workers: TestWorker[];
+
+  beforeAll(async () => {
+    redis = await RedisServer.start();
+    const start = (id) =>
+      TestWorker.start({ clock: "realtime", redisUrl: redis.url, flags: ["--demo", 10, "--world", id] });
+    workers = await Promise.all(WORLD_IDS.map(start));
+    prometheus = await startPrometheus(workers.map(({ url }) => new URL(url).host));
+  });
+  afterAll(async () => {
+    await Promise.all([prometheus?.stop(), redis?.stop()]);
+    cleanUp();
+  });
+
+  const firing = async (alert) =>
+    (await prometheus.query(`ALERTS{alertname="${alert}", alertstate="firing"}`)).map(({ metric }) => metric);
+
+  test("/metrics is clean under promtool, and every series has the prefix and its world", async () => {
+    const metrics = await (await workers[0].request("GET", "/metrics")).text();
+    expect(promtool(["check", "metrics"], metrics)).toBe("");
+    const series = metrics.split("\n").filter((line) => line !== "" && !line.startsWith("#"));
+    expect(series.length).toBeGreaterThan(100);
+    expect(series.filter((line) => !/^sexton_\w+\{.*\bworld="north"/.test(line))).toEqual([]);
+  });
+
+  test("every query of every dashboard panel gets data", async () => {
+    let waiting = panelQueries();
+    const stillEmpty = async () => {
+      // Demo players run inside the worker, and only a request has a latency.
+      await Promise.all(workers.map((worker) => worker.batch([{ type: "player.join", playerId: "visitor" }])));
+      const answers = await Promise.all(waiting.map(({ query }) => prometheus.query(query)));
+      const numbersIn = (series) => series.filter(({ value }) => Number.isFinite(Number(value[1]))).length;
+      waiting = waiting.filter(({ leastSeries }, index) => numbersIn(answers[index]) < leastSeries);
+      return waiting.map(({ name }) => name);
+    };
+    expect(waiting).not.toEqual([]);
+    await expect.poll(stillEmpty, { timeout: 90_000, interval: 1000 }).toEqual([]);
+  });
+
+  test("every series that an alert reads is there for both worlds", async () => {
+    for (const { alert, expr } of alertRules()) {
+      const selectors = expr.match(/\b(sexton_\w+|up\b)(\{[^}]*\})?/g);
+      for (const selector of selectors) {
+        expect(await prometheus.query(`count by (instance) (${selector})`), `${alert}: ${selector}`).toHaveLength(2);
+      }
+    }
+  });
+
+  test("a failed commit raises its alert, for that world alone", async () => {
+    expect(await firing("SextonCommitsFailing")).toEqual([]);
+    await workers[1].client.fault({ fault: "tick_commit", count: 1 });
+    await until("the alert", async () => (await firing("SextonCommitsFailing")).length > 0);
+    expect(await firing("SextonCommitsFailing")).toMatchObject([{ world: "south", severity: "critical" }]);
+  });
+});
