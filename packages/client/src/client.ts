@@ -15,6 +15,7 @@ import { backOff } from "./backoff.ts";
 import { SextonError } from "./error.ts";
 import { type FollowOptions, follow, type Update } from "./follow.ts";
 import { Outbox } from "./outbox.ts";
+import type { WorkerStatus } from "./status.ts";
 import { type Tile, tileKeyOf } from "./tile.ts";
 import { type Request, Transport } from "./transport.ts";
 
@@ -41,6 +42,7 @@ export interface CallOptions {
 
 export interface AuditRecord extends AuditEntry {
   tick: number;
+  timeMs: number;
 }
 
 export interface Fault {
@@ -114,6 +116,11 @@ export class SextonClient {
     const { playerId, action, limit, ...call } = options;
     const request = { path: "v1/audit", query: { playerId, action, limit } };
     return (await this.#read<{ entries: AuditRecord[] }>(request, call)).entries;
+  }
+
+  /** The worker's health. Needs the staff token. */
+  status(call?: CallOptions): Promise<WorkerStatus> {
+    return this.#read({ path: "v1/status" }, call);
   }
 
   /** Runs ticks on a worker with a manual clock, and gives the last one's number. Never tried twice. */

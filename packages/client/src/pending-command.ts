@@ -1,5 +1,6 @@
 import type { Command, Result } from "@sexton/sim";
 import { v7 as uuidv7 } from "uuid";
+import { watchAbort } from "./abort.ts";
 import { abortedError, SextonError, timeoutError } from "./error.ts";
 
 export interface Wait {
@@ -39,14 +40,14 @@ export class PendingCommand {
     // Games don't await moves, and one lost to a restart must not end the process as an unhandled rejection.
     if (this.id === undefined) this.result.catch(() => {});
 
-    const onAbort = () => signal && this.fail(abortedError(signal));
+    const onAbort = (aborted: AbortSignal) => this.fail(abortedError(aborted));
     const onTimeout = () => this.fail((!this.inFlight && outbox.trouble()) || timeoutError(timeoutMs));
     const timer = Number.isFinite(timeoutMs) ? setTimeout(onTimeout, timeoutMs) : undefined;
-    signal?.addEventListener("abort", onAbort);
+    const unwatch = watchAbort(signal, onAbort);
     this.#release = () => {
       this.settled = true;
       clearTimeout(timer);
-      signal?.removeEventListener("abort", onAbort);
+      unwatch();
       outbox.onSettled();
     };
   }

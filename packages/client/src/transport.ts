@@ -1,3 +1,4 @@
+import { watchAbort } from "./abort.ts";
 import { abortedError, SextonError, timeoutError } from "./error.ts";
 
 export interface Request {
@@ -90,15 +91,14 @@ class Watchdog {
   error: SextonError | undefined;
   readonly #controller = new AbortController();
   readonly signal = this.#controller.signal;
-  readonly #caller: AbortSignal | undefined;
+  readonly #unwatch: () => void;
   readonly #timeoutMs: number;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(caller: AbortSignal | undefined, timeoutMs: number) {
     if (caller?.aborted) throw abortedError(caller);
-    this.#caller = caller;
     this.#timeoutMs = timeoutMs;
-    caller?.addEventListener("abort", this.#onAbort);
+    this.#unwatch = watchAbort(caller, (aborted) => this.#abort(abortedError(aborted, true)));
     this.restart();
   }
 
@@ -113,11 +113,9 @@ class Watchdog {
 
   stop(): void {
     this.pause();
-    this.#caller?.removeEventListener("abort", this.#onAbort);
+    this.#unwatch();
     this.#controller.abort();
   }
-
-  readonly #onAbort = () => this.#caller && this.#abort(abortedError(this.#caller, true));
 
   #abort(error: SextonError): void {
     this.error = error;

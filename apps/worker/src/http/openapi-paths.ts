@@ -67,6 +67,7 @@ export const API_PATHS = {
           "One result for each command. `seq` is that of the last event so far",
           object({ tick: INTEGER, seq: INTEGER, results: listOf(ref("Result")) }),
         ),
+        408: failure("The body took too long to arrive"),
         409: failure("`out_of_order`: the request that this one follows was not queued, so neither was this"),
         413: failure("More than 8 MiB or 5,000 commands"),
         429: {
@@ -151,7 +152,7 @@ export const API_PATHS = {
     post: {
       operationId: "runTicks",
       summary: "Runs ticks on a manual clock",
-      requestBody: body(object({ count: { ...INTEGER, minimum: 1 } })),
+      requestBody: body(object({ count: upTo(1_000_000) })),
       responses: {
         200: answer("The last tick that ran", object({ tick: INTEGER })),
         409: failure("The clock is a real one"),
@@ -165,7 +166,7 @@ export const API_PATHS = {
       summary: "Injects a fault",
       requestBody: body(ref("Fault")),
       responses: {
-        200: answer("The fault is armed", { type: "object" }),
+        200: answer("The fault is armed", object({ armed: TEXT })),
         404: failure("The worker was not started with `--allow-faults`"),
         ...BAD_REQUEST,
       },

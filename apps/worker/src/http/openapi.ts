@@ -12,6 +12,7 @@ import {
   successSchemas,
 } from "@sexton/sim";
 import { z } from "zod";
+import { faultSchema } from "../engine/faults.ts";
 import { API_PATHS } from "./openapi-paths.ts";
 
 const DESCRIPTION = `A game server sends commands, which run in the next tick, and follows the events that they cause.
@@ -21,19 +22,16 @@ const errorSchema = z.object({ code: z.string(), message: z.string() });
 
 const auditEntrySchema = z.object({
   tick: z.int(),
+  timeMs: z.int(),
   action: z.string(),
   playerId: z.string().optional(),
   deathId: z.string().optional(),
   actor: z.string().optional(),
   reason: z.string().optional(),
+  ticket: z.string().optional(),
+  approvedBy: z.string().optional(),
   success: z.boolean(),
   failureReason: z.string().optional(),
-});
-
-const faultSchema = z.object({
-  fault: z.enum(["death_save", "tick_commit", "slow_tick", "crash_after_commit"]),
-  count: z.int().optional(),
-  ms: z.int().optional(),
 });
 
 /** The worker's API in OpenAPI 3.1. Its schemas are generated from those that validate and type the real thing. */
