@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fromRoot, ROOT, readJson } from "./processes.mjs";
 
@@ -19,7 +19,7 @@ export function bundleOptions(...plugins) {
       { in: "packages/client/src/index.ts", out: "client" },
       { in: "packages/sim/src/index.ts", out: "sim" },
       ...threads,
-    ].filter((entry) => existsSync(fromRoot(entry.in))),
+    ],
     outdir: "dist",
     bundle: true,
     splitting: true,
