@@ -45,6 +45,7 @@ function createAuth(db: Db, publicUrl: string | undefined) {
     // Only its scheme matters: https makes the cookie Secure.
     baseURL: publicUrl ?? "http://localhost",
     database: drizzleAdapter(db, { provider: "sqlite", schema }),
+    user: { additionalFields: { role: { type: "string", input: false } } },
     emailAndPassword: { enabled: true, disableSignUp: true },
     session: { expiresIn: SESSION_SECONDS, disableSessionRefresh: true },
     // Cookies don't tell ports apart, so each world's console on a host needs a name of its own.
