@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { type Db, dataFiles, openWorldReader, readCatalog, readMeta, type WorldMeta } from "@sexton/db";
+import { type Db, dataFiles, openWorldReader, readCatalog, readMeta, readTogether, type WorldMeta } from "@sexton/db";
 import { type CatalogIndex, type ItemStack, indexCatalog, totalItems } from "@sexton/sim";
 import { TRPCError } from "@trpc/server";
 
@@ -40,6 +40,11 @@ export class WorldFile {
   close(): void {
     this.#db?.$client.close();
   }
+}
+
+/** Runs several reads against one tick, so that a commit between them can't make them disagree. */
+export function readWorld<T>({ worldFile }: { worldFile: WorldFile }, read: (world: World) => T): T {
+  return readTogether(worldFile.open().db, () => read(worldFile.open()));
 }
 
 export interface NamedItem extends ItemStack {

@@ -23,12 +23,13 @@ export function Badge({ tone = "neutral", children }: { tone?: Tone; children: R
 
 const ZONE_DOTS: Record<ZoneType, string> = { SAFE_AREA: "bg-good", WILDERNESS: "bg-bad", DUEL_ARENA: "bg-warn" };
 
-/** A zone's name, beside the colour that it has on the map. */
-export function ZoneBadge({ zoneType }: { zoneType: ZoneType }) {
+/** A zone's colour on the map, beside its name or that of a place in it. */
+export function ZoneBadge({ zoneType, children }: { zoneType: ZoneType; children?: string | null }) {
   return (
-    <span className="inline-flex items-center gap-1.5 whitespace-nowrap">
-      <span className={`size-2 rounded-xs opacity-70 ${ZONE_DOTS[zoneType]}`} />
-      {ZONE_NAMES[zoneType]}
+    <span className="relative whitespace-nowrap">
+      <span className={`mr-1.5 inline-block size-2 rounded-xs opacity-70 ${ZONE_DOTS[zoneType]}`} />
+      {children ?? ZONE_NAMES[zoneType]}
+      {children && <span className="sr-only"> ({ZONE_NAMES[zoneType]})</span>}
     </span>
   );
 }

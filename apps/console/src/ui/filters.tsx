@@ -1,9 +1,23 @@
 "use client";
 
+import { SearchX } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import { Button } from "./button";
+import { Empty } from "./query-view";
 
 export function FilterBar({ children }: { children: ReactNode }) {
   return <search className="flex flex-wrap items-center gap-2">{children}</search>;
+}
+
+/** The empty state of a list whose filters leave nothing. */
+export function NoMatches({ clear }: { clear: () => void }) {
+  return (
+    <Empty icon={SearchX} title="Nothing matches these filters">
+      <Button className="mt-2.5 text-ink" onClick={clear}>
+        Clear filters
+      </Button>
+    </Empty>
+  );
 }
 
 /** A filter's value as nuqs gives it: null when it is not set. */

@@ -17,11 +17,11 @@ export function viewAround({ x, z }: Spot, span: number): MapView {
   return { x, z, spanX: span, spanZ: span };
 }
 
-/** The view that shows every area and spot. */
-export function viewOfAll(areas: readonly Area[], spots: readonly Spot[]): MapView {
-  const xs = [...areas.flatMap(({ bounds }) => [bounds.minX, bounds.maxX]), ...spots.map((spot) => spot.x)];
-  const zs = [...areas.flatMap(({ bounds }) => [bounds.minZ, bounds.maxZ]), ...spots.map((spot) => spot.z)];
-  if (xs.length === 0) return viewAround({ x: 0, z: 0 }, 100);
+/** The view that shows every area. */
+export function viewOfAll(areas: readonly Area[]): MapView {
+  const xs = areas.flatMap(({ bounds }) => [bounds.minX, bounds.maxX]);
+  const zs = areas.flatMap(({ bounds }) => [bounds.minZ, bounds.maxZ]);
+  if (xs.length === 0) return viewAround({ x: 0, z: 0 }, 400);
   const middle = (values: number[]) => (Math.min(...values) + Math.max(...values)) / 2;
   const span = (values: number[]) => Math.max(40, (Math.max(...values) - Math.min(...values)) * MARGIN);
   return { x: middle(xs), z: middle(zs), spanX: span(xs), spanZ: span(zs) };

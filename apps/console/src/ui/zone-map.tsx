@@ -2,11 +2,19 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { Maximize, Minus, Plus } from "lucide-react";
-import { type KeyboardEvent, type MouseEvent, type PointerEvent, useCallback, useRef, useState } from "react";
+import {
+  type KeyboardEvent,
+  type MouseEvent,
+  type PointerEvent,
+  useCallback,
+  useEffect,
+  useRef,
+  useState,
+} from "react";
 import { trpc } from "../frame/api";
 import { Button } from "./button";
 import { MapAreas, MapGrid, MapMarkers, type Marker } from "./map-layers";
-import { type MapView, project, type Spot, viewAround, viewOfAll, zoomed } from "./map-view";
+import { type Bounds, type MapView, project, type Spot, viewAround, viewOfAll, zoomed } from "./map-view";
 
 interface ZoneMapProps {
   label: string;
@@ -17,12 +25,15 @@ interface ZoneMapProps {
   onPick?: (spot: Spot) => void;
   /** For a page that keeps the view itself, such as in its URL. Null is the starting view. */
   viewState?: [MapView | null, (view: MapView | null) => void];
+  /** Told what part of the world is showing, once the view comes to rest. */
+  onBounds?: (bounds: Bounds) => void;
   /** Sets the height. */
   className?: string;
 }
 
 const CLOSE_SPAN = 90;
 const DRAG_THRESHOLD_PX = 4;
+const REST_MS = 150;
 const KEY_STEP_PX = 60;
 const KEY_DIRECTIONS: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],
@@ -61,20 +72,27 @@ function useDrag(onDrag: (dx: number, dy: number) => void) {
   };
 }
 
+function useReportBounds({ minX, maxX, minZ, maxZ }: Bounds, report: ((bounds: Bounds) => void) | undefined) {
+  useEffect(() => {
+    const timer = setTimeout(() => report?.({ minX, maxX, minZ, maxZ }), REST_MS);
+    return () => clearTimeout(timer);
+  }, [minX, maxX, minZ, maxZ, report]);
+}
+
 /** The world's zones with markers on them. Drag or use the arrow keys to pan. */
-export function ZoneMap({ label, markers = [], around, onPick, viewState, className = "h-72" }: ZoneMapProps) {
+export function ZoneMap(props: ZoneMapProps) {
+  const { label, markers = [], around, onPick, viewState, onBounds, className = "h-72" } = props;
   const { data: areas = [] } = useQuery(trpc.world.areas.queryOptions(undefined, { staleTime: 60_000 }));
   const ownViewState = useState<MapView | null>(null);
   const [chosen, setView] = viewState ?? ownViewState;
   const [frameRef, size] = useSize();
 
-  // Markers come and go, so they decide the starting view only in a world with no areas.
-  const spots = areas.length === 0 ? markers.map((marker) => marker.position) : [];
-  const view = chosen ?? (around ? viewAround(around, CLOSE_SPAN) : viewOfAll(areas, spots));
+  const view = chosen ?? (around ? viewAround(around, CLOSE_SPAN) : viewOfAll(areas));
   const projection = project(view, size?.width || 1, size?.height || 1);
   const pan = (dx: number, dy: number) =>
     setView({ ...view, x: view.x + dx / projection.pixelsPerTile, z: view.z + dy / projection.pixelsPerTile });
   const drag = useDrag((dx, dy) => pan(-dx, -dy));
+  useReportBounds(projection.bounds, size && onBounds);
 
   function pick(event: MouseEvent) {
     const box = event.currentTarget.getBoundingClientRect();
@@ -90,13 +108,14 @@ export function ZoneMap({ label, markers = [], around, onPick, viewState, classN
   }
 
   return (
-    <figure ref={frameRef} onKeyDown={panByKey} className={`relative overflow-hidden bg-subtle ${className}`}>
+    <figure ref={frameRef} className={`relative overflow-hidden bg-subtle ${className}`}>
       {size && (
         <svg
           aria-label={label}
-          className={`absolute size-full touch-pan-y select-none ${onPick ? "cursor-crosshair" : "cursor-grab"}`}
+          className={`absolute size-full touch-pan-y select-none outline-none ${onPick ? "cursor-crosshair" : "cursor-grab"}`}
           onClick={pick}
-          onKeyDown={undefined}
+          onKeyDown={panByKey}
+          tabIndex={-1}
           {...drag}
         >
           <MapGrid projection={projection} />
@@ -104,7 +123,11 @@ export function ZoneMap({ label, markers = [], around, onPick, viewState, classN
           <MapMarkers markers={markers} projection={projection} />
         </svg>
       )}
-      <div className="absolute top-2 right-2 flex flex-col gap-1">
+      <fieldset
+        aria-label="Map view. Arrow keys pan."
+        onKeyDown={panByKey}
+        className="absolute top-2 right-2 flex flex-col gap-1"
+      >
         <Button size="small" aria-label="Zoom in" onClick={() => setView(zoomed(view, 2))}>
           <Plus />
         </Button>
@@ -114,7 +137,7 @@ export function ZoneMap({ label, markers = [], around, onPick, viewState, classN
         <Button size="small" aria-label="Reset the view" onClick={() => setView(null)}>
           <Maximize />
         </Button>
-      </div>
+      </fieldset>
     </figure>
   );
 }

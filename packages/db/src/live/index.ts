@@ -1,1 +1,6 @@
+export * from "./gravestones.ts";
+export * from "./locks.ts";
+export { readPlayerName } from "./names.ts";
+export * from "./nodes.ts";
+export * from "./piles.ts";
 export * from "./tick-time.ts";

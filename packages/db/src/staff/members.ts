@@ -91,10 +91,13 @@ export async function addMember(db: Db, input: NewMember, by: ChangedBy, check =
       .values({ id, userId: id, accountId: id, providerId: "credential", password, ...stamps })
       .run();
     if (role === "admin") deleteSecret(db, "setup_token_hash");
-    appendStaffAudit(db, { action: "account.create", ...by, details: { account: email, role } });
+    appendStaffAudit(db, { action: "account.create", ...by, details: { member: name, email, role } });
     return requireMember(db, email);
   });
 }
+
+/** How an audit row names the account that was changed. */
+const identify = ({ name, email }: Member) => ({ member: name, email });
 
 function keepAnAdmin(db: Db, leaving: Member): void {
   if (leaving.role === "admin" && !leaving.disabled && !hasAdmin(db, leaving)) {
@@ -115,7 +118,7 @@ export function setRole(db: Db, email: string, role: Role, by: ChangedBy): void 
     if (member.role === role) return;
     keepAnAdmin(db, member);
     update(db, member, { role });
-    const details = { account: member.email, from: member.role, to: role };
+    const details = { ...identify(member), from: member.role, to: role };
     appendStaffAudit(db, { action: "account.setRole", ...by, details });
   });
 }
@@ -129,7 +132,7 @@ export function setDisabled(db: Db, email: string, disabled: boolean, by: Change
     update(db, member, { disabled });
     endSessions(db, member);
     const action = disabled ? "account.disable" : "account.enable";
-    appendStaffAudit(db, { action, ...by, details: { account: member.email } });
+    appendStaffAudit(db, { action, ...by, details: identify(member) });
   });
 }
 
@@ -147,7 +150,7 @@ export async function setPassword(
       .where(eq(credentials.userId, member.id))
       .run();
     endSessions(db, member, keepSessionId);
-    appendStaffAudit(db, { action: "account.setPassword", ...by, details: { account: member.email } });
+    appendStaffAudit(db, { action: "account.setPassword", ...by, details: identify(member) });
   });
 }
 

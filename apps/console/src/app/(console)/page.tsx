@@ -1,5 +1,1 @@
-import { Page } from "../../ui/page";
-
-export default function Overview() {
-  return <Page title="Overview" />;
-}
+export { OverviewPage as default } from "../../overview/overview-page";

@@ -113,7 +113,12 @@ export class StaffAuth {
   ): Promise<void> {
     const { id, email, name: actor } = session.member;
     const audit = (failureReason: string) =>
-      appendStaffAudit(this.#db, { action: "account.setPassword", actor, failureReason, details: { account: email } });
+      appendStaffAudit(this.#db, {
+        action: "account.setPassword",
+        actor,
+        failureReason,
+        details: { member: actor, email },
+      });
 
     const attempt = this.#admit(email, visitor.address, audit);
     const hash = this.#db.select().from(credentials).where(eq(credentials.userId, id)).get()?.password;

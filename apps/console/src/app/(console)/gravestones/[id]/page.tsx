@@ -1,0 +1,1 @@
+export { GravestonePage as default } from "../../../../live/gravestone-page";

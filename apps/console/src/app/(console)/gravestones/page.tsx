@@ -1,0 +1,1 @@
+export { GravestonesPage as default } from "../../../live/gravestones-page";

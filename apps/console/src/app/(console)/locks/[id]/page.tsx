@@ -1,0 +1,1 @@
+export { LockPage as default } from "../../../../live/lock-page";

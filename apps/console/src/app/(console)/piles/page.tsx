@@ -1,0 +1,1 @@
+export { PilesPage as default } from "../../../live/piles-page";

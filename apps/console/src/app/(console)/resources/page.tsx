@@ -1,0 +1,1 @@
+export { ResourcesPage as default } from "../../../live/resources-page";

@@ -1,0 +1,1 @@
+export { StaffPage as default } from "../../../staff/staff-page";

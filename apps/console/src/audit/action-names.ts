@@ -1,0 +1,28 @@
+const NAMES = new Map([
+  ["auth.signIn", "Sign in"],
+  ["auth.signOut", "Sign out"],
+  ["auth.refuse", "Access refused"],
+  ["account.setRole", "Change role"],
+  ["account.setPassword", "Change password"],
+  ["audit.export", "Export audit log"],
+  ["LOOT_SUCCESS", "Gravestone looted"],
+  ["LOOT_FAILED", "Looting refused"],
+  ["DEATH_LOCK_STALE", "Stale lock respawned"],
+  ["DEATH_PERSIST_DESYNC", "Save retry failed"],
+  ["DEATH_PERSIST_RETRY_QUEUE_FULL", "Retry queue full"],
+  ["DEATH_PERSIST_RETRY_UNAVAILABLE", "Retry queue down"],
+]);
+
+/** "wrong_password" and "wrongPassword" both become "Wrong password". */
+export function inWords(code: string): string {
+  const words = code
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .replace(/[._]/g, " ")
+    .toLowerCase();
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+/** "staff.forceRespawn" becomes "Force respawn", and "account.disable" becomes "Disable account". */
+export function actionName(action: string): string {
+  return NAMES.get(action) ?? inWords(action.replace(/^staff\./, "").replace(/^(\w+)\.(\w+)$/, "$2 $1"));
+}

@@ -1,0 +1,89 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { Download, Pause, Play, ScrollText } from "lucide-react";
+import { createSerializer, parseAsBoolean, useQueryState } from "nuqs";
+import { LIVE_LIST, trpc } from "../frame/api";
+import { Button, buttonClass } from "../ui/button";
+import { FilterBar, NoMatches, SelectFilter, TextFilter, TimeFilter } from "../ui/filters";
+import { Page } from "../ui/page";
+import { PagedTable } from "../ui/paged-table";
+import { Empty } from "../ui/query-view";
+import { useList } from "../ui/use-list";
+import { actionName } from "./action-names";
+import { AUDIT_COLUMNS, entryKey } from "./columns";
+import { ANY_STAFF, AUDIT_FILTERS } from "./filters";
+
+const OUTCOMES = [
+  { value: "succeeded", label: "Succeeded" },
+  { value: "failed", label: "Failed" },
+] as const;
+
+const withFilters = createSerializer(AUDIT_FILTERS);
+
+/** A pasted link may filter by a value that no row has yet, which must still show as chosen. */
+const including = (values: string[] = [], chosen?: string) => [...new Set(chosen ? [...values, chosen] : values)];
+
+export function AuditPage() {
+  const { filters, paging, bind, filtered, clear } = useList(AUDIT_FILTERS);
+  const [follow, setFollow] = useQueryState("follow", parseAsBoolean.withDefault(true));
+  const following = follow && paging.cursor === undefined;
+  const refresh = following
+    ? LIVE_LIST
+    : { ...LIVE_LIST, refetchInterval: false as const, refetchOnWindowFocus: false };
+  const query = useQuery(trpc.audit.entries.queryOptions({ ...filters, cursor: paging.cursor }, refresh));
+  const { data: choices } = useQuery(trpc.audit.choices.queryOptions(undefined, { refetchInterval: 15_000 }));
+
+  const actions = including(choices?.actions, filters.action)
+    .map((value) => ({ value, label: actionName(value) }))
+    .sort((a, b) => a.label.localeCompare(b.label));
+  const actors = including([ANY_STAFF, ...(choices?.actors ?? [])], filters.actor).map((value) => ({
+    value,
+    label: value === ANY_STAFF ? "Staff only" : value,
+  }));
+
+  function toggleFollow() {
+    paging.reset();
+    void setFollow(!following);
+  }
+
+  const buttons = (
+    <>
+      <Button onClick={toggleFollow}>
+        {following ? <Pause /> : <Play />}
+        {following ? "Pause" : "Follow live"}
+      </Button>
+      <a href={withFilters("/api/audit.csv", filters)} download className={buttonClass()}>
+        <Download />
+        Export CSV
+      </a>
+    </>
+  );
+  const none = <Empty icon={ScrollText} title="Nothing has been logged yet" />;
+  return (
+    <Page
+      title="Audit log"
+      description={`What staff did, and what went wrong. ${following ? "New rows appear as they are written." : "Paused."}`}
+      actions={buttons}
+    >
+      <FilterBar>
+        <TextFilter label="Player name or id" {...bind("player")} />
+        <SelectFilter label="Action" any="Any action" options={actions} {...bind("action")} />
+        <SelectFilter label="Actor" any="Any actor" options={actors} {...bind("actor")} />
+        <SelectFilter label="Outcome" any="Any outcome" options={OUTCOMES} {...bind("outcome")} />
+        <TimeFilter label="From" {...bind("from")} />
+        <TimeFilter label="To" {...bind("to")} />
+      </FilterBar>
+      <div className="card overflow-hidden">
+        <PagedTable
+          label="Audit log"
+          query={query}
+          paging={paging}
+          columns={AUDIT_COLUMNS}
+          rowKey={entryKey}
+          empty={filtered ? <NoMatches clear={clear} /> : none}
+        />
+      </div>
+    </Page>
+  );
+}

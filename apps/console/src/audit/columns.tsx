@@ -1,0 +1,104 @@
+"use client";
+
+import { useState } from "react";
+import type { Outputs } from "../server/root";
+import { Badge } from "../ui/badge";
+import { Dialog } from "../ui/dialog";
+import { IdLink } from "../ui/links";
+import { Fact, Facts } from "../ui/page";
+import type { Column } from "../ui/table";
+import { TickTime, Time } from "../ui/time";
+import { actionName, inWords } from "./action-names";
+
+type Entry = Outputs["audit"]["entries"]["rows"][number];
+
+export const entryKey = ({ source, id }: Entry) => `${source} ${id}`;
+
+const when = ({ tick, timeMs }: Entry) =>
+  tick === null ? <Time timeMs={timeMs} /> : <TickTime tick={tick} timeMs={timeMs} />;
+const actor = (entry: Entry) =>
+  entry.actor === null ? (
+    <span className="text-muted">{entry.source === "world" ? "World" : "Unknown"}</span>
+  ) : (
+    <bdi>{entry.actor}</bdi>
+  );
+
+function outcome({ success, failureReason }: Entry) {
+  return success ? (
+    <span className="text-muted">Succeeded</span>
+  ) : (
+    <Badge tone="bad">{inWords(failureReason ?? "failed")}</Badge>
+  );
+}
+
+/** The player, or the staff account, that a row is about. */
+function subject({ playerId, playerName, details }: Entry) {
+  if (playerId === null) return typeof details.member === "string" && <bdi>{details.member}</bdi>;
+  return (
+    <IdLink kind="player" id={playerId}>
+      {playerName}
+    </IdLink>
+  );
+}
+
+function EntryFacts({ entry }: { entry: Entry }) {
+  const facts = {
+    When: when(entry),
+    Outcome: outcome(entry),
+    Actor: actor(entry),
+    About: subject(entry),
+    Death: entry.deathId && <IdLink kind="death" id={entry.deathId} />,
+    Reason: entry.reason && <span className="whitespace-pre-wrap">{entry.reason}</span>,
+    Ticket: entry.ticket,
+    "Approved by": entry.approvedBy,
+    Details: Object.keys(entry.details).length > 0 && (
+      <pre className="whitespace-pre-wrap rounded-md border bg-subtle p-3 text-xs">
+        {JSON.stringify(entry.details, null, 2)}
+      </pre>
+    ),
+    Hash: <code className="text-muted text-xs">{entry.hash}</code>,
+  };
+  return (
+    <Facts>
+      {Object.entries(facts).map(
+        ([label, value]) =>
+          value && (
+            <Fact key={label} label={label}>
+              {value}
+            </Fact>
+          ),
+      )}
+    </Facts>
+  );
+}
+
+/** The action's name, which opens the whole row. */
+function Action({ entry }: { entry: Entry }) {
+  const [open, setOpen] = useState(false);
+  const name = actionName(entry.action);
+  const trigger = (
+    <button type="button" className="max-w-full truncate align-middle font-medium underline-offset-3 hover:underline">
+      {name}
+    </button>
+  );
+  const description = `${entry.action}, row ${entry.id} of the ${entry.source} log`;
+  return (
+    <Dialog open={open} onOpenChange={setOpen} trigger={trigger} title={name} description={description} wide>
+      <EntryFacts entry={entry} />
+    </Dialog>
+  );
+}
+
+export const AUDIT_COLUMNS: Column<Entry>[] = [
+  { header: "When", width: 176, wrap: true, cell: when },
+  { header: "Action", cell: (entry) => <Action entry={entry} /> },
+  { header: "Actor", cell: actor },
+  { header: "About", cell: subject },
+  { header: "Outcome", width: 132, cell: outcome },
+  {
+    header: "Reason",
+    width: 290,
+    secondary: true,
+    cell: ({ reason }) => <bdi title={reason ?? undefined}>{reason}</bdi>,
+  },
+];

@@ -1,0 +1,88 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { Layers } from "lucide-react";
+import { parseAsString, parseAsStringLiteral } from "nuqs";
+import { LIVE_LIST, trpc } from "../frame/api";
+import type { Outputs } from "../server/root";
+import { Badge } from "../ui/badge";
+import { FilterBar, NoMatches, SelectFilter, TextFilter } from "../ui/filters";
+import { formatNumber, formatPosition } from "../ui/format";
+import { ItemSummary } from "../ui/item";
+import { IdLink } from "../ui/links";
+import { Page } from "../ui/page";
+import { PagedTable } from "../ui/paged-table";
+import { Empty } from "../ui/query-view";
+import type { Column } from "../ui/table";
+import { Countdown } from "../ui/time";
+import { useList } from "../ui/use-list";
+import { valueColumn, Whereabouts } from "./cells";
+
+type Pile = Outputs["live"]["piles"]["rows"][number];
+
+const KINDS = [
+  { value: "death", label: "With items from a death" },
+  { value: "protected", label: "With protected items" },
+] as const;
+const FILTERS = { item: parseAsString, holding: parseAsStringLiteral(KINDS.map((kind) => kind.value)) };
+
+function Contents({ pile }: { pile: Pile }) {
+  return (
+    <span className="flex items-center gap-1.5">
+      <span className="truncate">
+        <ItemSummary items={pile.items} />
+      </span>
+      {pile.fromDeath && <Badge tone="warn">Death</Badge>}
+      {pile.anyProtected && <Badge>Protected</Badge>}
+      {pile.test && <Badge>Test</Badge>}
+    </span>
+  );
+}
+
+const COLUMNS: Column<Pile>[] = [
+  {
+    header: "Tile",
+    width: 104,
+    cell: ({ place }) => (
+      <IdLink kind="pile" id={place.tileKey}>
+        {formatPosition(place)}
+      </IdLink>
+    ),
+  },
+  { header: "Place", width: 170, secondary: true, cell: (pile) => <Whereabouts place={pile.place} /> },
+  { header: "Holds", cell: (pile) => <Contents pile={pile} /> },
+  { header: "Stacks", width: 72, align: "right", secondary: true, cell: (pile) => formatNumber(pile.stacks) },
+  { header: "Next despawn", width: 176, cell: (pile) => <Countdown dueTick={pile.nextDespawnTick} /> },
+  valueColumn((pile) => pile.items),
+];
+
+export function PilesPage() {
+  const { filters, paging, bind, filtered, clear } = useList(FILTERS);
+  const query = useQuery(trpc.live.piles.queryOptions({ ...filters, cursor: paging.cursor }, LIVE_LIST));
+  const none = (
+    <Empty icon={Layers} title="Nothing is on the ground">
+      Drops, mob loot and the items of deaths appear here.
+    </Empty>
+  );
+  return (
+    <Page
+      title="Piles"
+      description="Every tile with something on it, the latest drop first. Protected items are shown too."
+    >
+      <FilterBar>
+        <TextFilter label="Item" {...bind("item")} />
+        <SelectFilter label="Kind" any="Any pile" options={KINDS} {...bind("holding")} />
+      </FilterBar>
+      <div className="card overflow-hidden">
+        <PagedTable
+          label="Piles"
+          query={query}
+          paging={paging}
+          columns={COLUMNS}
+          rowKey={(pile) => pile.place.tileKey}
+          empty={filtered ? <NoMatches clear={clear} /> : none}
+        />
+      </div>
+    </Page>
+  );
+}

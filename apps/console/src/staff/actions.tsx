@@ -1,0 +1,107 @@
+"use client";
+
+import type { Member, Role } from "@sexton/db/staff";
+import { PERMISSIONS } from "../access/permissions";
+import { api } from "../frame/api";
+import { ActionDialog } from "../ui/action-dialog";
+import { type FieldReader, SelectField, TextField } from "../ui/form";
+
+const ROLE_SUMMARIES: Record<Role, string> = {
+  viewer: "Reads everything but staff accounts",
+  support: "Respawns players, clears locks and restores items",
+  developer: "Uses the lab, respawns resources and injects faults",
+  admin: "Does everything, including approvals and accounts",
+};
+
+/** Every role may read. The list in `@sexton/db` can't be imported into a browser. */
+const ROLES = PERMISSIONS.read;
+
+const chosenRole = (field: FieldReader) => ROLES.find((role) => role === field("role")) ?? "viewer";
+
+function RoleField({ current }: { current: Role }) {
+  return (
+    <SelectField name="role" label="Role" defaultValue={current}>
+      {ROLES.map((role) => (
+        <option key={role} value={role}>
+          {role}: {ROLE_SUMMARIES[role].toLowerCase()}
+        </option>
+      ))}
+    </SelectField>
+  );
+}
+
+export interface NewPassword {
+  email: string;
+  password: string;
+}
+
+type Reveal = (made: NewPassword) => undefined;
+
+const ROW_ACTION = { permission: "manageStaff", size: "small", variant: "ghost" } as const;
+
+export function AddMember({ reveal }: { reveal: Reveal }) {
+  return (
+    <ActionDialog
+      permission="manageStaff"
+      variant="primary"
+      label="Add account"
+      title="Add a staff account"
+      effect="You will be shown its password once, to pass on. They can then change it."
+      send={({ reason }, field) =>
+        api.staff.add.mutate({ name: field("name"), email: field("email"), role: chosenRole(field), reason })
+      }
+      done={reveal}
+    >
+      <TextField name="name" label="Name" hint="The audit log shows their actions under it, so it can't be changed." />
+      <TextField name="email" label="Email" type="email" />
+      <RoleField current="viewer" />
+    </ActionDialog>
+  );
+}
+
+export function ChangeRole({ member: { name, email, role } }: { member: Member }) {
+  return (
+    <ActionDialog
+      {...ROW_ACTION}
+      label="Change role"
+      title={`Change ${name}'s role`}
+      effect="It takes effect at once, even if they are signed in."
+      send={({ reason }, field) => api.staff.setRole.mutate({ email, role: chosenRole(field), reason })}
+      done={() => `${name}'s role has been changed.`}
+    >
+      <RoleField current={role} />
+    </ActionDialog>
+  );
+}
+
+export function ResetPassword({ member: { name, email }, reveal }: { member: Member; reveal: Reveal }) {
+  return (
+    <ActionDialog
+      {...ROW_ACTION}
+      label="Reset password"
+      title={`Reset ${name}'s password`}
+      effect="They are signed out everywhere. You will be shown the new password once, to pass on."
+      send={({ reason }) => api.staff.resetPassword.mutate({ email, reason })}
+      done={reveal}
+    />
+  );
+}
+
+export function SwitchAccount({ member: { name, email, disabled } }: { member: Member }) {
+  const verb = disabled ? "Enable" : "Disable";
+  return (
+    <ActionDialog
+      {...ROW_ACTION}
+      danger={!disabled}
+      label={verb}
+      title={`${verb} ${name}'s account`}
+      effect={
+        disabled
+          ? "They can sign in again, with the password and role that they had."
+          : "They are signed out at once and can't sign in. What they did stays in the audit log."
+      }
+      send={({ reason }) => api.staff.setDisabled.mutate({ email, disabled: !disabled, reason })}
+      done={() => `${name}'s account is ${disabled ? "enabled" : "disabled"}.`}
+    />
+  );
+}

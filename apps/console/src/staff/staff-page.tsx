@@ -1,0 +1,100 @@
+"use client";
+
+import type { Member } from "@sexton/db/staff";
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { trpc } from "../frame/api";
+import { useMember } from "../frame/status";
+import { Badge } from "../ui/badge";
+import { Button } from "../ui/button";
+import { Page, Section } from "../ui/page";
+import { QueryView } from "../ui/query-view";
+import { type Column, Table } from "../ui/table";
+import { Time } from "../ui/time";
+import { AddMember, ChangeRole, type NewPassword, ResetPassword, SwitchAccount } from "./actions";
+
+function Identity({ member, isSelf }: { member: Member; isSelf: boolean }) {
+  return (
+    <>
+      <div className="flex items-center gap-2">
+        <bdi className="truncate font-medium">{member.name}</bdi>
+        {isSelf && <Badge tone="accent">You</Badge>}
+        {member.disabled && <Badge>Disabled</Badge>}
+      </div>
+      <div className="truncate text-muted text-xs">{member.email}</div>
+    </>
+  );
+}
+
+function PasswordToPassOn({ email, password, dismiss }: NewPassword & { dismiss: () => void }) {
+  return (
+    <Section
+      title={`Password for ${email}`}
+      description="Pass it on privately. It is not shown again."
+      actions={
+        <Button size="small" onClick={dismiss}>
+          Done
+        </Button>
+      }
+    >
+      <input
+        readOnly
+        aria-label="New password"
+        value={password}
+        onFocus={(event) => event.target.select()}
+        className="input w-64 font-mono"
+      />
+    </Section>
+  );
+}
+
+export function StaffPage() {
+  const self = useMember();
+  // Not refetched unasked: each refusal of another role would be one more audit row.
+  const query = useQuery(trpc.staff.members.queryOptions(undefined, { refetchOnWindowFocus: false }));
+  const [made, setMade] = useState<NewPassword>();
+  const reveal = (password: NewPassword) => void setMade(password);
+
+  const columns: Column<Member>[] = [
+    { header: "Account", cell: (member) => <Identity member={member} isSelf={member.id === self.id} /> },
+    { header: "Role", width: 120, cell: (member) => <span className="capitalize">{member.role}</span> },
+    {
+      header: "Last sign-in",
+      width: 190,
+      secondary: true,
+      cell: ({ lastSignInMs }) =>
+        lastSignInMs === null ? <span className="text-muted">Never</span> : <Time timeMs={lastSignInMs} />,
+    },
+    {
+      header: "Actions",
+      hideHeader: true,
+      width: 300,
+      align: "right",
+      cell: (member) =>
+        member.id !== self.id && (
+          <>
+            <ChangeRole member={member} />
+            <ResetPassword member={member} reveal={reveal} />
+            <SwitchAccount member={member} />
+          </>
+        ),
+    },
+  ];
+
+  return (
+    <Page
+      title="Staff"
+      description="Who can sign in to this world's console, and in what role."
+      actions={<AddMember reveal={reveal} />}
+    >
+      {made && <PasswordToPassOn {...made} dismiss={() => setMade(undefined)} />}
+      <div className="card overflow-hidden">
+        <QueryView query={query}>
+          {(members) => (
+            <Table label="Staff accounts" columns={columns} rows={members} rowKey={(member) => member.id} />
+          )}
+        </QueryView>
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,67 @@
+import type { Death, ZoneType } from "@sexton/sim";
+import { and, count, desc, eq, isNotNull, isNull, lt, sql } from "drizzle-orm";
+import type { Db } from "../connection/connect.ts";
+import { deaths, players } from "../schema/index.ts";
+import { HAS_OPEN_LOCK } from "../world/reads.ts";
+import { toDeath } from "../world/records.ts";
+import { playerMatches } from "./names.ts";
+import { PAGE_ROWS, type Page, toPage } from "./page.ts";
+
+/** What keeps a lock open: the player is still dead, a gravestone stands, or items lie on the ground. */
+export type LockStage = "dead" | "gravestone" | "ground";
+
+const AT_STAGE = {
+  dead: isNull(deaths.respawnedTick),
+  gravestone: isNotNull(deaths.gravestoneId),
+  ground: and(isNotNull(deaths.respawnedTick), isNull(deaths.gravestoneId)),
+};
+
+export interface LockQuery {
+  player?: string;
+  zoneType?: ZoneType;
+  stage?: LockStage;
+  cursor?: string;
+}
+
+/** The deaths whose locks are open, newest first. */
+export function listOpenLocks(db: Db, { player, zoneType, stage, cursor }: LockQuery): Page<Death> & { total: number } {
+  const owner = eq(players.playerId, deaths.playerId);
+  const matching = and(
+    HAS_OPEN_LOCK,
+    playerMatches(player),
+    zoneType && eq(deaths.zoneType, zoneType),
+    stage && AT_STAGE[stage],
+  );
+  const rows = db
+    .select({ deaths })
+    .from(deaths)
+    .leftJoin(players, owner)
+    .where(and(matching, cursor === undefined ? undefined : lt(deaths.serial, Number(cursor))))
+    .orderBy(desc(deaths.serial))
+    .limit(PAGE_ROWS + 1)
+    .all();
+  const page = toPage(rows, PAGE_ROWS, (last) => last.deaths.serial);
+  const total = db.select({ total: count() }).from(deaths).leftJoin(players, owner).where(matching).get()?.total ?? 0;
+  return { ...page, rows: page.rows.map((row) => toDeath(row.deaths)), total };
+}
+
+/** Real players' deaths, newest first. */
+export function listLatestDeaths(db: Db, most: number): Death[] {
+  return db
+    .select()
+    .from(deaths)
+    .where(sql`${deaths.test} = 0`)
+    .orderBy(desc(deaths.timeMs), desc(deaths.serial))
+    .limit(most)
+    .all()
+    .map(toDeath);
+}
+
+/** Null unless this death has its player dead. */
+export function readWaitToRespawn(db: Db, { playerId, deathId }: Death) {
+  const waiting = db
+    .select({ online: players.online, respawnTick: players.respawnTick })
+    .from(players)
+    .where(and(eq(players.playerId, playerId), eq(players.deathId, deathId)));
+  return waiting.get() ?? null;
+}
