@@ -5,7 +5,7 @@ import { listCheckpoints, openWorldReader, Recount, readMeta, takeHourlyCheckpoi
 import { msToTicks } from "@sexton/sim";
 import type { FromBackground } from "./protocol.ts";
 
-const CHECKPOINT_TICKS = msToTicks(60 * 60 * 1000);
+const hourOf = (tick: number) => Math.floor(tick / msToTicks(60 * 60 * 1000));
 const MIN_REST_MS = 2000;
 /** Rest per unit of work, so that the recount takes about 5% of a core, and 20% while it first reads the ledger. */
 const REST_AFTER_COMPARING = 20;
@@ -38,7 +38,7 @@ async function keepCheckpointing(): Promise<never> {
   let lastTick = listCheckpoints(db).at(-1)?.tick ?? 0;
   for (;;) {
     await sleep(MIN_REST_MS);
-    if (readMeta(db).tick - lastTick < CHECKPOINT_TICKS) continue;
+    if (hourOf(readMeta(db).tick) === hourOf(lastTick)) continue;
     const checkpoint = takeHourlyCheckpoint(db);
     lastTick = checkpoint.tick;
     post({ kind: "checkpoint", checkpoint });
