@@ -42,6 +42,9 @@ export type Input = Command | Rejection;
 const MAX_MESSAGE_LENGTH = 300;
 const STOP_AT_FIRST_PROBLEM: z.core.ParseContextInternal<z.core.$ZodIssue> = { abortEarly: true };
 
+/** Several times faster on valid commands. Made on first use, since that takes a noticeable moment. */
+let compiledSchema: typeof commandSchema | undefined;
+
 export function admit(raw: unknown, caller: Caller): Input {
   // Left to itself, the schema would report on every entry of every list, and one request can hold millions.
   const list = longestList(raw);
@@ -49,7 +52,8 @@ export function admit(raw: unknown, caller: Caller): Input {
     return invalid(raw, `${list.field}: a list may have at most ${MAX_LIST_LENGTH} entries`);
   }
 
-  const parsed = commandSchema.safeParse(raw, list && STOP_AT_FIRST_PROBLEM);
+  compiledSchema ??= z.compile(commandSchema);
+  const parsed = compiledSchema.safeParse(raw, list && STOP_AT_FIRST_PROBLEM);
   if (!parsed.success) return invalid(raw, parsed.error.issues.slice(0, 3).map(describeIssue).join("; "));
   if (caller === "game" && isStaffCommand(parsed.data)) {
     return reject(parsed.data, refuse("forbidden", "Staff commands need the staff token"));

@@ -1,0 +1,54 @@
+import { admit, type Command, type CommandType, type Input, type Result, type World } from "@sexton/sim";
+import type { Dice } from "../../../apps/worker/src/demo/dice.ts";
+import { mustMatch } from "../twin.ts";
+import { randomCommand, randomMix } from "./commands.ts";
+import { Scene } from "./scene.ts";
+
+const ID_ODDS = 0.1;
+/** Resends come in bursts, as they do after a timeout. */
+const BURST_ODDS = 0.05;
+const RESEND_ODDS = 0.05;
+const WRONG_TOKEN_ODDS = 0.02;
+const ANSWERS_REMEMBERED = 50;
+
+export interface Turn {
+  input: Input;
+  /** Set on a command that was answered before, and so must do nothing now. */
+  firstResult?: Result;
+}
+
+/** A game server that sends random commands, and now and then sends one again or reuses an id. */
+export class Game {
+  readonly #dice: Dice;
+  readonly #population: number;
+  readonly #mix: CommandType[];
+  readonly #answered: { input: Command; firstResult: Result }[] = [];
+  #idsIssued = 0;
+
+  constructor(dice: Dice, population: number) {
+    this.#dice = dice;
+    this.#population = population;
+    this.#mix = randomMix(dice);
+  }
+
+  nextTurns(world: World, count: number): Turn[] {
+    const dice = this.#dice;
+    const scene = new Scene(dice, world, this.#population);
+    const bursting = dice.chance(BURST_ODDS);
+    return Array.from({ length: count }, () => {
+      const earlier = bursting && dice.chance(RESEND_ODDS) ? dice.pick(this.#answered) : undefined;
+      if (earlier && dice.chance(0.8)) return earlier;
+      const command = randomCommand(scene, this.#mix);
+      if (earlier && earlier.input.type !== command.type) command.id = earlier.input.id;
+      else if (command.type !== "player.move" && dice.chance(ID_ODDS)) command.id = `command-${++this.#idsIssued}`;
+      return { input: admit(command, dice.chance(WRONG_TOKEN_ODDS) ? "game" : "staff") };
+    });
+  }
+
+  hear({ input, firstResult }: Turn, result: Result): void {
+    if (firstResult) mustMatch("A command that was sent again got another answer", firstResult, result);
+    else if (input.type !== "rejected" && input.id !== undefined && (result.ok || result.code !== "id_conflict")) {
+      if (this.#answered.push({ input, firstResult: result }) > ANSWERS_REMEMBERED) this.#answered.shift();
+    }
+  }
+}
