@@ -20,6 +20,8 @@ CREATE INDEX `audit_by_action` ON `audit` (`action`,`time_ms`);--> statement-bre
 CREATE INDEX `audit_by_player` ON `audit` (`player_id`,`time_ms`) WHERE player_id is not null;--> statement-breakpoint
 CREATE INDEX `audit_by_actor` ON `audit` (`actor`,`time_ms`) WHERE actor is not null;--> statement-breakpoint
 CREATE INDEX `audit_by_death` ON `audit` (`death_id`) WHERE death_id is not null;--> statement-breakpoint
+CREATE INDEX `audit_by_staff` ON `audit` (`time_ms`) WHERE actor is not null;--> statement-breakpoint
+CREATE INDEX `audit_by_outcome` ON `audit` (`action`,`success`,`time_ms`);--> statement-breakpoint
 CREATE INDEX `audit_failures` ON `audit` (`time_ms`) WHERE success = 0;--> statement-breakpoint
 CREATE TABLE `deaths` (
 	`serial` integer PRIMARY KEY NOT NULL,
@@ -47,6 +49,7 @@ CREATE TABLE `deaths` (
 --> statement-breakpoint
 CREATE UNIQUE INDEX `deaths_deathId_unique` ON `deaths` (`death_id`);--> statement-breakpoint
 CREATE INDEX `deaths_by_time` ON `deaths` (`time_ms`);--> statement-breakpoint
+CREATE INDEX `deaths_by_zone` ON `deaths` (`zone_type`,`time_ms`);--> statement-breakpoint
 CREATE INDEX `deaths_by_player` ON `deaths` (`player_id`);--> statement-breakpoint
 CREATE INDEX `deaths_live` ON `deaths` (`live`) WHERE live = 1;--> statement-breakpoint
 CREATE INDEX `deaths_locked` ON `deaths` (`lock_open`) WHERE lock_open = 1;--> statement-breakpoint
@@ -109,8 +112,9 @@ CREATE TABLE `ledger` (
 	`to_id` text NOT NULL,
 	`reason` text NOT NULL,
 	`death_id` text,
+	`tile_key` text,
 	`span` integer GENERATED ALWAYS AS (id / 50000) VIRTUAL,
-	`player_id` text GENERATED ALWAYS AS (case when from_kind not in ('lock', 'kept', 'gravestone', 'ground', 'source', 'sink') then from_id when to_kind not in ('lock', 'kept', 'gravestone', 'ground', 'source', 'sink') then to_id end) VIRTUAL,
+	`player_id` text GENERATED ALWAYS AS (case when from_kind <> 'source' and from_kind <> 'sink' and from_kind <> 'ground' and from_kind <> 'gravestone' and from_kind <> 'lock' and from_kind <> 'kept' then from_id when to_kind <> 'source' and to_kind <> 'sink' and to_kind <> 'ground' and to_kind <> 'gravestone' and to_kind <> 'lock' and to_kind <> 'kept' then to_id end) VIRTUAL,
 	`receiver_id` text GENERATED ALWAYS AS (case when from_kind = 'inventory' and to_kind = 'inventory' then to_id end) VIRTUAL
 );
 --> statement-breakpoint

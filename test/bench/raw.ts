@@ -1,6 +1,6 @@
 // The raw baseline: prepared better-sqlite3 statements that write the same rows as a tick, and do nothing else.
 import { cpSync } from "node:fs";
-import { closingAfter, connect, dataFiles, openWorldReader, readLoggedTick, readMeta } from "@sexton/db";
+import { closingAfter, connect, dataFiles, drainWal, openWorldReader, readLoggedTick, readMeta } from "@sexton/db";
 import { Engine } from "@sexton/worker";
 import Database from "better-sqlite3";
 import { scratchDir } from "../harness/index.ts";
@@ -19,7 +19,8 @@ export function copyOf(dataDir: string): string {
  */
 export function rawTimings(world: BenchWorld, before: string): Map<number, number> {
   const engine = new Engine({ dataDir: before, catalog: world.catalog });
-  const raw = connect(dataFiles(copyOf(before)).world).$client;
+  const rawDb = connect(dataFiles(copyOf(before)).world);
+  const raw = rawDb.$client;
   for (const setting of ["cache_size", "wal_autocheckpoint"])
     raw.pragma(`${setting} = ${engine.db.$client.pragma(setting, { simple: true })}`);
   const prepared = new Map<string, Database.Statement>();
@@ -35,6 +36,8 @@ export function rawTimings(world: BenchWorld, before: string): Map<number, numbe
         for (const { statement, parameters } of statements) statement?.run(...parameters);
       });
       timings.set(engine.world.tick, durationMs);
+      // The worker does this between ticks, so it is not counted here either.
+      if (engine.world.tick % 4 === 0) drainWal(rawDb);
     }
   });
   engine.close();

@@ -44,7 +44,7 @@ export function spawnSexton(args: (string | number)[], { env, cwd, nodeFlags = [
   const inherited = Object.entries(process.env).filter(([name]) => !/^(SEXTON_|REDIS_URL$|NODE_OPTIONS$)/.test(name));
   const child = spawn(process.execPath, [...nodeFlags, packagePath("dist", "sexton.js"), ...args.map(String)], {
     cwd,
-    env: { ...Object.fromEntries(inherited), ...env },
+    env: { ...Object.fromEntries(inherited), NODE_ENV: process.env.NODE_ENV, ...env },
     stdio: ["ignore", "pipe", "pipe"],
   });
   const output = { stdout: "", stderr: "" };

@@ -6,7 +6,7 @@ import { writeProblem } from "../engine/problems.ts";
 import { countTick } from "../metrics/tick-counts.ts";
 import { pause, RealtimeClock } from "./clock.ts";
 import type { FromTicker, TickerSetup, ToTicker } from "./protocol.ts";
-import { Pruner } from "./pruner.ts";
+import { Upkeep } from "./upkeep.ts";
 
 const FIRST_COMMIT_RETRY_MS = 50;
 
@@ -19,7 +19,7 @@ export class Ticker {
   readonly #settings: TickerSetup["settings"];
   readonly #post: (message: FromTicker) => void;
   readonly #demoInputs: () => Input[];
-  readonly #pruner: Pruner;
+  readonly #upkeep: Upkeep;
   readonly #stopping = new AbortController();
   /** In order of arrival. The main thread bounds it. */
   readonly #waiting: (Batch | Advance)[] = [];
@@ -35,7 +35,7 @@ export class Ticker {
     this.#settings = settings;
     this.#demoInputs = demoInputs;
     this.#post = post;
-    this.#pruner = new Pruner(engine.db, settings.retention);
+    this.#upkeep = new Upkeep(engine.db, settings.retention);
   }
 
   /** Resolves once told to stop. */
@@ -59,7 +59,7 @@ export class Ticker {
         this.#engine.faults.arm(message.fault);
         break;
       case "checkpoint":
-        this.#upkeep("storing a checkpoint", () => saveCheckpoint(this.#engine.db, message.checkpoint));
+        this.#attempt("storing a checkpoint", () => saveCheckpoint(this.#engine.db, message.checkpoint));
         break;
       case "stop":
         this.#stopping.abort();
@@ -76,7 +76,7 @@ export class Ticker {
     for (;;) {
       const latenessMs = await clock.nextTick(this.#stopping.signal);
       if (this.#stopped || !(await this.#tick(this.#takeBatches(), latenessMs))) return;
-      this.#upkeep("pruning", () => this.#pruner.afterTick(clock.slackMs));
+      this.#betweenTicks(clock.slackMs);
     }
   }
 
@@ -91,7 +91,7 @@ export class Ticker {
       }
       for (let left = request.kind === "ticks" ? request.count : 1; left > 0; left--) {
         if (this.#stopped || !(await this.#tick(request.kind === "commands" ? [request] : [], 0))) return;
-        this.#upkeep("pruning", () => this.#pruner.afterTick(0));
+        this.#betweenTicks(0);
         await yieldToMessages();
       }
       if (request.kind === "ticks") this.#reply(request, { tick: this.#engine.world.tick });
@@ -170,8 +170,12 @@ export class Ticker {
     }
   }
 
+  #betweenTicks(slackMs: number): void {
+    this.#attempt("pruning and draining the WAL", () => this.#upkeep.afterTick(this.#engine.world.tick, slackMs));
+  }
+
   /** Work that can wait for another time if the disk refuses it. */
-  #upkeep(task: string, work: () => void): void {
+  #attempt(task: string, work: () => void): void {
     try {
       work();
     } catch (error) {

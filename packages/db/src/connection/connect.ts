@@ -45,6 +45,11 @@ export function writeTogether<T>(db: Db, write: () => T): T {
   return db.$client.inTransaction ? write() : db.transaction(write, { behavior: "immediate" });
 }
 
+/** Copies what it can of the WAL into the main file, without waiting for readers. */
+export function drainWal(db: Db): void {
+  db.$client.pragma("wal_checkpoint(passive)");
+}
+
 /** SQLite's code for an error, such as `SQLITE_FULL`, however deeply it was wrapped. */
 export function sqliteCode(error: unknown): string | undefined {
   if (error instanceof Database.SqliteError) return error.code;

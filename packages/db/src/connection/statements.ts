@@ -13,29 +13,38 @@ interface InsertOptions<Table extends SQLiteTable> {
   onConflict?: { key: SQLiteColumn; update: Field<Table>[]; when?: SQL };
 }
 
-/** A prepared insert of one row, which is several times faster than Drizzle's insert of many. */
+/**
+ * A prepared insert of one row. Drizzle writes the SQL and encodes the values, but the statement runs directly:
+ * Drizzle's own runner inspects every parameter of every row, which was a quarter of a tick's commit.
+ */
 export function prepareInsert<Table extends SQLiteTable>(
   db: Db,
   table: Table,
   { except = [], onConflict }: InsertOptions<Table> = {},
 ) {
-  const columns: Record<string, Column> = getTableColumns(table);
-  const fields = Object.keys(columns).filter((field) => !columns[field]?.generated && !except.includes(field));
-  const byField = (names: string[], value: (field: string) => unknown) =>
-    Object.fromEntries(names.map((name) => [name, value(name)]));
+  const all: [Field<Table>, Column][] = Object.entries(getTableColumns(table));
+  const columns = all.filter(([field, column]) => !column.generated && !except.includes(field));
 
   // Object.fromEntries forgets the keys, which are the table's own.
-  const insert = db.insert(table).values(byField(fields, sql.placeholder) as SQLiteInsertValue<Table>);
+  const placeholders = Object.fromEntries(columns.map(([field]) => [field, sql.placeholder(field)]));
+  const insert = db.insert(table).values(placeholders as SQLiteInsertValue<Table>);
   if (onConflict) {
-    const set = byField(onConflict.update, (field) => sql`excluded.${sql.identifier(toSnakeCase(field))}`);
+    const set = Object.fromEntries(
+      onConflict.update.map((field) => [field, sql`excluded.${sql.identifier(toSnakeCase(field))}`]),
+    );
     insert.onConflictDoUpdate({
       target: onConflict.key,
       set: set as SQLiteUpdateSetSource<Table>,
       setWhere: onConflict.when,
     });
   }
-  const statement = insert.prepare();
-  return (row: Row<Table>): void => void statement.run(row);
+  // Its parameters are in the order of the table's columns.
+  const statement = db.$client.prepare(insert.toSQL().sql);
+  const encoders = columns.map(([field, column]) => {
+    const plain = column.dataType !== "boolean" && column.dataType !== "json";
+    return (row: Row<Table>) => (plain || row[field] === null ? row[field] : column.mapToDriverValue(row[field]));
+  });
+  return (row: Row<Table>): void => void statement.run(...encoders.map((encode) => encode(row)));
 }
 
 /** Prepares something once for each connection, on first use. */

@@ -28,6 +28,8 @@ export const audit = sqliteTable(
     index("audit_by_player").on(table.playerId, table.timeMs).where(sql`player_id is not null`),
     index("audit_by_actor").on(table.actor, table.timeMs).where(sql`actor is not null`),
     index("audit_by_death").on(table.deathId).where(sql`death_id is not null`),
+    index("audit_by_staff").on(table.timeMs).where(sql`actor is not null`),
+    index("audit_by_outcome").on(table.action, table.success, table.timeMs),
     index("audit_failures").on(table.timeMs).where(sql`success = 0`),
   ],
 );

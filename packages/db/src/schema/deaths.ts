@@ -30,6 +30,7 @@ export const deaths = sqliteTable(
   },
   (table) => [
     index("deaths_by_time").on(table.timeMs),
+    index("deaths_by_zone").on(table.zoneType, table.timeMs),
     index("deaths_by_player").on(table.playerId),
     index("deaths_live").on(table.live).where(sql`live = 1`),
     index("deaths_locked").on(table.lockOpen).where(sql`lock_open = 1`),

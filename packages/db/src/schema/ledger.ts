@@ -6,7 +6,9 @@ import { flag } from "./columns.ts";
 /** Player indexes lead with the span, so that a tick's inserts touch few pages however long the ledger is. */
 export const LEDGER_SPAN = 50_000;
 
-const NOT_A_PLAYER = "('lock', 'kept', 'gravestone', 'ground', 'source', 'sink')";
+/** Not `not in (…)`, for which SQLite would build a temporary table at every insert. */
+const isPlayers = (kind: string) =>
+  ["source", "sink", "ground", "gravestone", "lock", "kept"].map((other) => `${kind} <> '${other}'`).join(" and ");
 
 export const ledger = sqliteTable(
   "ledger",
@@ -23,13 +25,13 @@ export const ledger = sqliteTable(
     toId: text().notNull(),
     reason: text().notNull(),
     deathId: text(),
+    /** Where it lay, if either side is the ground. A stack's own row goes when the stack does. */
+    tileKey: text(),
 
     span: integer().generatedAlwaysAs(sql.raw(`id / ${LEDGER_SPAN}`)),
     /** The player whose holdings changed. In a trade, the giver. */
     playerId: text().generatedAlwaysAs(
-      sql.raw(
-        `case when from_kind not in ${NOT_A_PLAYER} then from_id when to_kind not in ${NOT_A_PLAYER} then to_id end`,
-      ),
+      sql.raw(`case when ${isPlayers("from_kind")} then from_id when ${isPlayers("to_kind")} then to_id end`),
     ),
     /** The player who received, in a trade. */
     receiverId: text().generatedAlwaysAs(

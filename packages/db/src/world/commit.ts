@@ -51,7 +51,23 @@ export function commitTick(db: Db, { world, input, output, previousTiming }: Tic
 export function saveJournal(db: Db, world: World, journal: Journal): void {
   const { entry, appendAudit, advance } = statements(db);
   const { tick, timeMs } = world;
-  for (const moved of journal.ledger) entry({ tick, timeMs, ...moved });
+  for (const { id, itemId, quantity, stacked, fromKind, fromId, toKind, toId, reason, deathId } of journal.ledger) {
+    entry({
+      id,
+      tick,
+      timeMs,
+      itemId,
+      quantity,
+      stacked,
+      fromKind,
+      fromId,
+      toKind,
+      toId,
+      reason,
+      deathId,
+      tileKey: null,
+    });
+  }
   saveRecords(db, world, journal.changed);
   logEvents(db, tick, journal.events);
   const auditHash = appendAudit(journal.audit, world, readMeta(db).auditHash);

@@ -12,6 +12,8 @@ import { UserError } from "../user-error.ts";
 /** Short, because the tick reports a blocked commit and tries again. */
 const WRITER_BUSY_TIMEOUT_MS = 250;
 const WRITER_CACHE_KIB = 32 * 1024;
+/** The worker drains the WAL between ticks. SQLite does it inside a commit only if the WAL gets this long even so. */
+const WAL_BACKSTOP_PAGES = 25_000;
 /** Checking every page of a larger file would slow the start. `sexton verify` checks any size. */
 const CHECKED_AT_START_BYTES = 64 * 1024 * 1024;
 
@@ -51,6 +53,7 @@ export function openWorldWriter(dataDir: string, ifNew: NewWorld): WorldWriter {
       }
       migrate(db, "world");
       db.$client.pragma(`cache_size = -${WRITER_CACHE_KIB}`);
+      db.$client.pragma(`wal_autocheckpoint = ${WAL_BACKSTOP_PAGES}`);
       if (!lock.hasHeldWorld) lock.noteWorld();
       return { db, close };
     });

@@ -1,4 +1,4 @@
-import { type Changes, hasOpenLock, isLiveDeath, type Player, type World } from "@sexton/sim";
+import { type Changes, type GroundStack, hasOpenLock, isLiveDeath, type Player, type World } from "@sexton/sim";
 import { eq, sql } from "drizzle-orm";
 import type { Db } from "../connection/connect.ts";
 import { perConnection, prepareInsert } from "../connection/statements.ts";
@@ -45,9 +45,9 @@ const statements = perConnection((db) => ({
   stack: prepareInsert(db, groundStacks, {
     onConflict: { key: groundStacks.serial, update: ["quantity", "despawnTick", "lootProtectionTick", "lots"] },
   }),
-  dropStack: db
+  dropStacks: db
     .delete(groundStacks)
-    .where(eq(groundStacks.serial, sql.placeholder("serial")))
+    .where(sql`${groundStacks.serial} in (select value from json_each(${sql.placeholder("serials")}))`)
     .prepare(),
   node: prepareInsert(db, nodes, { onConflict: { key: nodes.nodeId, update: ["depletedAtTick", "respawnTick"] } }),
 }));
@@ -67,9 +67,45 @@ export function saveRecords(db: Db, world: World, changed: Changes): void {
   for (const death of changed.deaths)
     write.death({ ...death, ...death.position, live: isLiveDeath(death), lockOpen: hasOpenLock(death) });
   for (const gravestone of changed.gravestones) write.gravestone({ ...gravestone, ...gravestone.position });
-  for (const stack of changed.groundStacks) {
-    if (stack.quantity > 0) write.stack({ ...stack, ...stack.position });
-    else write.dropStack.run({ serial: stack.serial });
-  }
+  saveGround(db, changed.groundStacks);
   for (const node of changed.nodes) write.node({ ...node, ...node.position });
+}
+
+/** A tick can change tens of thousands of stacks, so their rows are spelt out: spreading two objects is far slower. */
+function saveGround(db: Db, stacks: Iterable<GroundStack>): void {
+  const write = statements(db);
+  const gone: number[] = [];
+  for (const {
+    serial,
+    tileKey,
+    position,
+    itemId,
+    quantity,
+    stacked,
+    test,
+    despawnTick,
+    droppedBy,
+    lootProtectionTick,
+    lots,
+  } of stacks) {
+    const { x, y, z } = position;
+    if (quantity === 0) gone.push(serial);
+    else
+      write.stack({
+        serial,
+        tileKey,
+        x,
+        y,
+        z,
+        itemId,
+        quantity,
+        stacked,
+        test,
+        despawnTick,
+        droppedBy,
+        lootProtectionTick,
+        lots,
+      });
+  }
+  if (gone.length > 0) write.dropStacks.run({ serials: JSON.stringify(gone) });
 }
