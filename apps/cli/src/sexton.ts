@@ -8,6 +8,7 @@ import { manifestsCommand } from "./commands/manifests.ts";
 import { replayCommand } from "./commands/replay.ts";
 import { staffCommand } from "./commands/staff.ts";
 import { startCommand } from "./commands/start.ts";
+import { testDeathCommand } from "./commands/test-death.ts";
 import { verifyCommand } from "./commands/verify.ts";
 import { workerCommand } from "./commands/worker.ts";
 import { tidyEnvironment } from "./flags/environment.ts";
@@ -20,6 +21,7 @@ const commands = [
   workerCommand,
   consoleCommand,
   manifestsCommand,
+  testDeathCommand,
   verifyCommand,
   replayCommand,
   backupCommand,
