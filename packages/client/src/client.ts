@@ -23,7 +23,7 @@ export interface ClientOptions {
   /** The worker's address, such as `http://127.0.0.1:4600`. */
   url: string | URL;
   token: string;
-  /** How long a call may take, with all its tries. Default 2 minutes; `Infinity` waits for ever. */
+  /** How long a call may take, with all its tries. Default 2 minutes. */
   timeoutMs?: number;
   /** How long one try may take. Default 30 s. */
   requestTimeoutMs?: number;

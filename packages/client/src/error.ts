@@ -9,7 +9,7 @@ export interface ErrorDetails {
 /** A request that got no answer, or an HTTP error. A command that the rules refuse is a result, never an error. */
 export class SextonError extends Error {
   override readonly name = "SextonError";
-  /** The worker's own code, or one of the client's: `unreachable`, `timeout`, `aborted`, `too_large`, `bad_answer`. */
+  /** The worker's own code, or `unreachable`, `timeout`, `aborted`, `too_large`, `superseded` or `bad_answer`. */
   readonly code: string;
   /** The HTTP status, if there was an answer. */
   readonly status: number | undefined;

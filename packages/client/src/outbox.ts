@@ -10,6 +10,7 @@ const MAX_COMMAND_BYTES_PER_REQUEST = 8 * 1024 * 1024 - '{"commands":[]}'.length
 const MAX_OPEN_REQUESTS = 16;
 /** How long commands gather while an earlier request is open. Twelve such requests fit in a tick. */
 const GATHER_MS = 50;
+const SUPERSEDED = new SextonError("superseded", "A later move replaced this one while the worker was away");
 
 export interface OutboxOptions {
   retry: boolean;
@@ -37,6 +38,8 @@ export class Outbox {
   #waiting: PendingCommand[] = [];
   /** The requests since the oldest that is still open or has failed, in order. */
   #batches: Batch[] = [];
+  /** While the worker is away: each player's last move, if none of their later commands depends on it. */
+  readonly #heldMoves = new Map<string, PendingCommand>();
   #unsettled = 0;
   /** Aborted whenever no caller is left waiting, so that nothing of ours keeps the process alive. */
   #busy = new AbortController();
@@ -58,10 +61,20 @@ export class Outbox {
     else if (pending.bytes > MAX_COMMAND_BYTES_PER_REQUEST) {
       pending.fail(new SextonError("too_large", "The command is larger than the 8 MiB that a request may be"));
     } else {
+      if (this.#recovering) this.#supersedeMoves(command, pending);
       this.#waiting.push(pending);
       this.#scheduleFlush();
     }
     return pending.result;
+  }
+
+  /** Without this, a long outage would end in a flood of every step that every player took during it. */
+  #supersedeMoves(command: Command, pending: PendingCommand): void {
+    if (!("playerId" in command)) return;
+    if (pending.id === undefined) {
+      this.#heldMoves.get(command.playerId)?.fail(SUPERSEDED);
+      this.#heldMoves.set(command.playerId, pending);
+    } else this.#heldMoves.delete(command.playerId);
   }
 
   #onSettled(): void {
@@ -150,6 +163,7 @@ export class Outbox {
     this.#batches = [];
     if (trouble) await this.#waitForWorker(trouble);
     this.#recovering = false;
+    this.#heldMoves.clear();
     this.#flush();
   }
 

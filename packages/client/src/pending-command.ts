@@ -1,7 +1,7 @@
 import type { Command, Result } from "@sexton/sim";
 import { v7 as uuidv7 } from "uuid";
-import { watchAbort } from "./abort.ts";
 import { abortedError, SextonError, timeoutError } from "./error.ts";
+import { watchAbort, watchClock } from "./watch.ts";
 
 export interface Wait {
   timeoutMs: number;
@@ -42,11 +42,11 @@ export class PendingCommand {
 
     const onAbort = (aborted: AbortSignal) => this.fail(abortedError(aborted));
     const onTimeout = () => this.fail((!this.inFlight && outbox.trouble()) || timeoutError(timeoutMs));
-    const timer = Number.isFinite(timeoutMs) ? setTimeout(onTimeout, timeoutMs) : undefined;
+    const stopClock = watchClock(timeoutMs, onTimeout);
     const unwatch = watchAbort(signal, onAbort);
     this.#release = () => {
       this.settled = true;
-      clearTimeout(timer);
+      stopClock();
       unwatch();
       outbox.onSettled();
     };

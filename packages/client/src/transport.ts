@@ -1,5 +1,5 @@
-import { watchAbort } from "./abort.ts";
 import { abortedError, SextonError, timeoutError } from "./error.ts";
+import { watchAbort, watchClock } from "./watch.ts";
 
 export interface Request {
   path: string;
@@ -93,7 +93,7 @@ class Watchdog {
   readonly signal = this.#controller.signal;
   readonly #unwatch: () => void;
   readonly #timeoutMs: number;
-  #timer: ReturnType<typeof setTimeout> | undefined;
+  #stopClock = () => {};
 
   constructor(caller: AbortSignal | undefined, timeoutMs: number) {
     if (caller?.aborted) throw abortedError(caller);
@@ -103,12 +103,11 @@ class Watchdog {
   }
 
   restart(): void {
-    if (!Number.isFinite(this.#timeoutMs)) return;
-    this.#timer = setTimeout(() => this.#abort(timeoutError(this.#timeoutMs, true)), this.#timeoutMs);
+    this.#stopClock = watchClock(this.#timeoutMs, () => this.#abort(timeoutError(this.#timeoutMs, true)));
   }
 
   pause(): void {
-    clearTimeout(this.#timer);
+    this.#stopClock();
   }
 
   stop(): void {

@@ -9,3 +9,12 @@ export function watchAbort(signal: AbortSignal | undefined, onAbort: (signal: Ab
   signal.addEventListener("abort", listener);
   return () => signal.removeEventListener("abort", listener);
 }
+
+/** A longer delay would overflow `setTimeout`, which then fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Calls `onTimeout` after a while, unless the function that this returns is called first. */
+export function watchClock(timeoutMs: number, onTimeout: () => void): () => void {
+  const timer = setTimeout(onTimeout, Math.min(timeoutMs, LONGEST_TIMER_MS));
+  return () => clearTimeout(timer);
+}
