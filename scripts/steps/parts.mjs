@@ -21,8 +21,10 @@ export const SERVER = {
   stamp: "dist/.sources",
   async build() {
     // Imported only now: this module is loaded before anything is installed.
-    const { build } = await import("esbuild");
+    const { build, stop } = await import("esbuild");
     await build(bundleOptions()).catch((error) => fail(error.errors ? "The command did not build." : error.message));
+    // Its helper process would otherwise last as long as `npm start` does.
+    await stop();
   },
 };
 
