@@ -1,0 +1,1 @@
+export { DeathPage as default } from "../../../../support/death/death-page";

@@ -1,0 +1,1 @@
+export { DeathsPage as default } from "../../../support/deaths-page";

@@ -1,0 +1,1 @@
+export { PlayerPage as default } from "../../../../support/player/player-page";

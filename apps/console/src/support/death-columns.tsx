@@ -1,0 +1,28 @@
+import type { DeathSummary } from "@sexton/db/support";
+import { valueColumn } from "../live/cells";
+import { Badge, ZoneBadge } from "../ui/badge";
+import { ItemSummary } from "../ui/item";
+import { IdLink } from "../ui/links";
+import type { Column } from "../ui/table";
+import { Time } from "../ui/time";
+import { Outcome } from "./fates";
+import { Who } from "./players";
+
+/** For the tables of deaths to choose from. */
+export const DEATH_COLUMNS = {
+  death: { header: "Death", width: 116, cell: ({ deathId }) => <IdLink kind="death" id={deathId} /> },
+  time: { header: "When", width: 132, cell: ({ timeMs }) => <Time timeMs={timeMs} /> },
+  player: {
+    header: "Player",
+    cell: ({ player, test }) => (
+      <>
+        {test && <Badge>Test</Badge>} <Who player={player} />
+      </>
+    ),
+  },
+  killer: { header: "Killed by", cell: ({ killedBy }) => <bdi>{killedBy}</bdi> },
+  zone: { header: "Zone", width: 116, secondary: true, cell: ({ zoneType }) => <ZoneBadge zoneType={zoneType} /> },
+  missing: { header: "Missing", width: 300, secondary: true, cell: ({ missing }) => <ItemSummary items={missing} /> },
+  outcome: { header: "Outcome", width: 144, cell: (death) => <Outcome death={death} /> },
+  value: { ...valueColumn(({ missing }) => missing), header: "Value missing", width: 116 },
+} satisfies Record<string, Column<DeathSummary>>;

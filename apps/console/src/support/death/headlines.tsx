@@ -1,0 +1,60 @@
+// The four figures that answer a ticket.
+import type { FateKind } from "@sexton/sim";
+import type { Outputs } from "../../server/root";
+import { formatNumber } from "../../ui/format";
+import { totalValue } from "../../ui/item";
+import { Stat, Stats } from "../../ui/page";
+import { Countdown } from "../../ui/time";
+import { FATES } from "../fates";
+import { findings, VERDICTS } from "./verdict";
+
+export type Death = Outputs["support"]["death"];
+
+/** The value of the items with these fates, and how it divides among them. */
+function share({ lines }: Death, kinds: FateKind[]) {
+  const parts = kinds
+    .map((kind) => ({ kind, lines: lines.filter(({ fate }) => fate === kind) }))
+    .filter((part) => part.lines.length > 0);
+  const words = parts.map(({ kind, lines }) => `${formatNumber(totalValue(lines))} ${FATES[kind].label.toLowerCase()}`);
+  return {
+    any: parts.length > 0,
+    value: formatNumber(totalValue(parts.flatMap((part) => part.lines))),
+    note: words.join(" · "),
+  };
+}
+
+export function Headlines({ death }: { death: Death }) {
+  const lost = share(death, ["taken", "destroyed"]);
+  const standing = share(death, ["locked", "gravestone", "ground"]);
+  const safe = share(death, ["kept", "recovered", "restored"]);
+  const deadline = death.upcoming.find(({ kind }) => kind === "gravestone_expiry" || kind === "despawn");
+  const verdict = VERDICTS[death.health.verdict];
+  const standingNote =
+    deadline && "dueTick" in deadline ? (
+      <>
+        {deadline.kind === "despawn" ? "On the ground" : "In gravestone"}, <Countdown dueTick={deadline.dueTick} />
+      </>
+    ) : (
+      "Held until they respawn"
+    );
+  return (
+    <Stats>
+      <Stat
+        label="Value lost"
+        value={<span className={lost.any ? "text-bad" : ""}>{lost.value}</span>}
+        note={lost.note || "Nothing taken or destroyed"}
+      />
+      <Stat
+        label="Still in the world"
+        value={standing.value}
+        note={standing.any ? standingNote : "Nothing left to collect"}
+      />
+      <Stat label="With the player" value={safe.value} note={safe.note || "Nothing kept or returned"} />
+      <Stat
+        label="Server at the time"
+        value={<span className={verdict.colour}>{verdict.word}</span>}
+        note={findings(death.health)[0]}
+      />
+    </Stats>
+  );
+}

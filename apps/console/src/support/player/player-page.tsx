@@ -1,0 +1,91 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import Link from "next/link";
+import { LIVE, trpc } from "../../frame/api";
+import { EndDuel, ForceRespawn } from "../../live/actions";
+import { ZoneBadge } from "../../ui/badge";
+import { buttonClass } from "../../ui/button";
+import { formatPosition } from "../../ui/format";
+import { IdLink } from "../../ui/links";
+import { Notice } from "../../ui/notice";
+import { Page } from "../../ui/page";
+import { RecordPage } from "../../ui/record-page";
+import { Countdown } from "../../ui/time";
+import { useIdParam } from "../../ui/use-id-param";
+import { StateBadges, Who } from "../players";
+import { Delivery, Equipment, Inventory, type Player } from "./holdings";
+import { ItemHistory } from "./item-history";
+import { PlayerDeaths, StaffActions } from "./records";
+
+const PLAYERS = { href: "/players", label: "Players" };
+
+function Predicament({ player: { deathId, duelOpponent, respawnTick, online } }: { player: Player }) {
+  if (deathId === null && !duelOpponent) return null;
+  let respawn = "They respawn when they next log in.";
+  if (duelOpponent) respawn = "They respawn when the duel ends.";
+  else if (respawnTick !== null)
+    respawn = online ? "They respawn in a moment: " : "They respawn at login, or when the lock goes stale: ";
+  return (
+    <Notice>
+      <span className="text-ink">
+        {duelOpponent && (
+          <>
+            In a duel with <Who player={duelOpponent} />.{" "}
+          </>
+        )}
+        {deathId !== null && (
+          <>
+            Dead since <IdLink kind="death" id={deathId} />. {respawn}
+            {respawnTick !== null && <Countdown dueTick={respawnTick} />}
+          </>
+        )}
+      </span>
+    </Notice>
+  );
+}
+
+function PlayerView({ player }: { player: Player }) {
+  const { playerId, name, deathId, duelOpponent, zoneType, areaName, position } = player;
+  const subject = { playerId, playerName: name };
+  const description = (
+    <>
+      <bdi className="wrap-anywhere">{playerId}</bdi> · {player.online ? "at" : "last at"} {formatPosition(position)} in{" "}
+      <ZoneBadge zoneType={zoneType}>{areaName}</ZoneBadge>
+    </>
+  );
+  const actions = (
+    <>
+      <Link href={`/audit?player=${encodeURIComponent(playerId)}`} prefetch={false} className={buttonClass()}>
+        Audit log
+      </Link>
+      {duelOpponent ? <EndDuel {...subject} /> : deathId !== null && <ForceRespawn {...subject} />}
+    </>
+  );
+  const badges = <StateBadges {...player} dead={deathId !== null} />;
+  return (
+    <Page title={name} parent={PLAYERS} {...{ badges, description, actions }}>
+      <Predicament player={player} />
+      <PlayerDeaths playerId={playerId} />
+      <StaffActions playerId={playerId} />
+      <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,1fr)_21rem]">
+        <div className="grid items-start gap-5 md:grid-cols-2 xl:order-last xl:grid-cols-1">
+          <Delivery player={player} />
+          <Inventory player={player} />
+          <Equipment player={player} />
+        </div>
+        <ItemHistory playerId={playerId} />
+      </div>
+    </Page>
+  );
+}
+
+export function PlayerPage() {
+  const playerId = useIdParam();
+  const query = useQuery(trpc.support.player.queryOptions({ playerId }, LIVE));
+  return (
+    <RecordPage title="Player" parent={PLAYERS} query={query}>
+      {(player) => <PlayerView key={player.playerId} player={player} />}
+    </RecordPage>
+  );
+}

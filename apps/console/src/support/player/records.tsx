@@ -1,0 +1,67 @@
+// A player's deaths, and what staff have given them.
+import { useQuery } from "@tanstack/react-query";
+import { actionName } from "../../audit/action-names";
+import { LIVE_LIST, trpc } from "../../frame/api";
+import { valueColumn } from "../../live/cells";
+import type { Outputs } from "../../server/root";
+import { ItemSummary } from "../../ui/item";
+import { IdLink } from "../../ui/links";
+import { Section } from "../../ui/page";
+import { PagedTable, usePaging } from "../../ui/paged-table";
+import type { Column } from "../../ui/table";
+import { Time } from "../../ui/time";
+import { DEATH_COLUMNS } from "../death-columns";
+import { Justification } from "../justification";
+
+const { death, time, killer, zone, missing, outcome, value } = DEATH_COLUMNS;
+const DEATHS = [death, time, killer, zone, missing, outcome, value];
+
+export function PlayerDeaths({ playerId }: { playerId: string }) {
+  const paging = usePaging("deathsAfter");
+  const query = useQuery(trpc.support.playerDeaths.queryOptions({ playerId, cursor: paging.cursor }, LIVE_LIST));
+  const empty = <p className="px-4 py-3 text-muted">Has never died. The item history shows any other loss.</p>;
+  return (
+    <Section title="Deaths" flush>
+      <PagedTable label="Deaths" columns={DEATHS} rowKey={({ deathId }) => deathId} {...{ query, paging, empty }} />
+    </Section>
+  );
+}
+
+const ACTIONS: Column<Outputs["support"]["itemActions"]["rows"][number]>[] = [
+  {
+    header: "Action",
+    width: 116,
+    cell: ({ action, deathId }) =>
+      deathId === null || action === "staff.compensate" ? (
+        actionName(action)
+      ) : (
+        <IdLink kind="death" id={deathId}>
+          {actionName(action)}
+        </IdLink>
+      ),
+  },
+  { header: "When", width: 132, cell: ({ timeMs }) => <Time timeMs={timeMs} /> },
+  { header: "Items", wrap: true, cell: ({ items }) => <ItemSummary items={items} most={3} /> },
+  {
+    header: "By, and why",
+    wrap: true,
+    cell: (action) => (
+      <>
+        <bdi>{action.actor}</bdi>: <Justification action={action} />
+      </>
+    ),
+  },
+  valueColumn(({ items }) => items),
+];
+
+export function StaffActions({ playerId }: { playerId: string }) {
+  const paging = usePaging("restoresAfter");
+  const query = useQuery(trpc.support.itemActions.queryOptions({ playerId, cursor: paging.cursor }, LIVE_LIST));
+  const empty = <p className="px-4 py-3 text-muted">Staff have never given this player anything.</p>;
+  const label = "Restores and compensations";
+  return (
+    <Section title={label} flush>
+      <PagedTable columns={ACTIONS} rowKey={({ id }) => id} {...{ label, query, paging, empty }} />
+    </Section>
+  );
+}

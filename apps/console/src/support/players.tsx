@@ -1,0 +1,34 @@
+// How a player is shown wherever the support pages mention one.
+import type { DeliveryHold, PlayerRef } from "@sexton/db/support";
+import { Badge } from "../ui/badge";
+import { IdLink } from "../ui/links";
+
+export function Who({ player }: { player: PlayerRef }) {
+  return (
+    <IdLink kind="player" id={player.playerId}>
+      {player.name}
+    </IdLink>
+  );
+}
+
+export function StateBadges({ online, dead, test }: { online: boolean; dead: boolean; test: boolean }) {
+  return (
+    <span className="inline-flex gap-1">
+      <Badge tone={online ? "good" : "neutral"}>{online ? "Online" : "Offline"}</Badge>
+      {dead && <Badge tone="bad">Dead</Badge>}
+      {test && <Badge>Test</Badge>}
+    </span>
+  );
+}
+
+const UNTIL: Record<DeliveryHold, string> = {
+  offline: "log in",
+  dead: "respawn",
+  duelling: "finish their duel",
+  wilderness: "leave the wilderness",
+  no_room: "make room in their inventory",
+};
+
+/** "log in and leave the wilderness": what a player must do before their delivery arrives. */
+export const stepsToDelivery = (holds: DeliveryHold[]) =>
+  new Intl.ListFormat("en-GB").format(holds.map((hold) => UNTIL[hold]));
