@@ -1,0 +1,42 @@
+import type { ItemRequest, RequestState } from "@sexton/db/staff/desk";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { PlayerLink } from "../live/cells";
+import { Badge } from "../ui/badge";
+import { formatNumber } from "../ui/format";
+import { ItemSummary } from "../ui/item";
+import type { Column } from "../ui/table";
+import { Time } from "../ui/time";
+import { itemsOf } from "./plan";
+import { GROUND_NAMES, kindOf, STATES } from "./wording";
+
+export function RequestLink({ id, children }: { id: number; children: ReactNode }) {
+  return (
+    <Link href={`/approvals/${id}`} prefetch={false} className="link">
+      {children}
+    </Link>
+  );
+}
+
+export function StateBadge({ state }: { state: RequestState }) {
+  return <Badge tone={STATES[state].tone}>{STATES[state].label}</Badge>;
+}
+
+export const REQUEST_COLUMNS = {
+  request: {
+    header: "Request",
+    width: 150,
+    cell: (request) => (
+      <RequestLink id={request.id}>
+        {kindOf(request)} {request.id}
+      </RequestLink>
+    ),
+  },
+  player: { header: "Player", cell: (request) => <PlayerLink {...request} /> },
+  items: { header: "Items", secondary: true, cell: ({ asked }) => <ItemSummary items={itemsOf(asked)} most={1} /> },
+  askedBy: { header: "Asked by", width: 130, cell: ({ requestedBy }) => <bdi>{requestedBy}</bdi> },
+  asked: { header: "Asked", width: 130, secondary: true, cell: (request) => <Time timeMs={request.requestedAtMs} /> },
+  why: { header: "Why", width: 130, wrap: true, cell: ({ grounds }) => grounds.map((g) => GROUND_NAMES[g]).join(", ") },
+  state: { header: "State", width: 130, cell: ({ state }) => <StateBadge state={state} /> },
+  value: { header: "Value", width: 120, align: "right", cell: ({ value }) => formatNumber(value) },
+} satisfies Record<string, Column<ItemRequest>>;

@@ -1,0 +1,2 @@
+export * from "./restores.ts";
+export * from "./window.ts";
