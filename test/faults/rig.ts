@@ -1,11 +1,11 @@
-// What the fault tests share: a worker whose manifests are the tiny catalog's, and ways to look at its files.
+// What the fault tests share: the tiny catalog as manifests, and ways to look at a world.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { dataFiles } from "@sexton/db";
 import type { Command, Rules } from "@sexton/sim";
 import { itemsOf, type Tally, TOWN, tally, tinyCatalog } from "@sexton/sim/testing";
 import Database from "better-sqlite3";
-import { scratchDir, TestWorker, type WorkerOptions } from "../harness/index.ts";
+import { scratchDir, type TestWorker } from "../harness/index.ts";
 
 export function tinyManifests(rules: Partial<Rules> = {}): string {
   const { items, areas } = tinyCatalog();
@@ -22,11 +22,6 @@ export function tinyManifests(rules: Partial<Rules> = {}): string {
   const dir = scratchDir();
   for (const [name, content] of Object.entries(files)) writeFileSync(join(dir, name), JSON.stringify(content));
   return dir;
-}
-
-/** Not yet launched. */
-export function tinyWorker(options: WorkerOptions): TestWorker {
-  return new TestWorker({ manifests: tinyManifests(), ...options });
 }
 
 export function joinWith(playerId: string, units: Tally, position = TOWN): Command[] {

@@ -1,0 +1,119 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { dataFiles } from "@sexton/db";
+import { KEPT, LOADOUT } from "@sexton/sim/testing";
+import Database from "better-sqlite3";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { scratchDir, sexton, until } from "../harness/index.ts";
+import { has } from "../tools/programs.ts";
+import { joinWith, owned } from "./rig.ts";
+import { forThisTest, tinyWorkers } from "./tiny-workers.ts";
+
+const newWorker = tinyWorkers();
+const DISK_BYTES = 64 * 1024 * 1024;
+/** Large enough that its tick can't fit in space which the database already has. */
+const CROWD = Array.from({ length: 200 }, (_, index) => joinWith(`bystander-${index}`, { bones: 1 })).flat();
+
+/** A small disk of its own where this user may mount one, and otherwise a limit on the worker's file sizes. */
+function smallDisk() {
+  const dir = scratchDir();
+  if (spawnSync("mount", ["-t", "tmpfs", "-o", `size=${DISK_BYTES}`, "tmpfs", dir]).status === 0) {
+    onTestFinished(() => void execFileSync("umount", ["--lazy", dir]));
+    const ballast = join(dir, "ballast");
+    return {
+      dataDir: join(dir, "data"),
+      block: () => expect(() => writeFileSync(ballast, Buffer.alloc(DISK_BYTES))).toThrow(/ENOSPC/),
+      clear: () => rmSync(ballast),
+    };
+  }
+  const limit = (worker, bytes) =>
+    execFileSync("prlimit", ["--pid", String(worker.process.child.pid), `--fsize=${bytes}:`]);
+  return { dataDir: dir, block: (worker) => limit(worker, 1), clear: (worker) => limit(worker, "unlimited") };
+}
+
+function writeLock() {
+  const dataDir = scratchDir();
+  let intruder: Database.Database;
+  return {
+    dataDir,
+    block() {
+      intruder = new Database(dataFiles(dataDir).world, { timeout: 60_000 }).exec("begin immediate");
+      onTestFinished(() => void intruder.close());
+    },
+    clear: () => intruder.close(),
+  };
+}
+
+async function readiness(worker) {
+  const response = await worker.request("GET", "/readyz");
+  return { status: response.status, ...(await response.json()) };
+}
+
+const storedTick = async (worker) => (await worker.client.snapshot()).tick;
+
+describe.for([
+  { obstacle: "a full disk", setUp: smallDisk, cause: /disk.*full/, possible: has("prlimit") },
+  { obstacle: "another process holding the write lock", setUp: writeLock, cause: /write lock/, possible: true },
+])("with $obstacle", ({ setUp, cause, possible }) => {
+  /** A running world in which Ann's death has been sent, and can't be committed. */
+  async function blocked() {
+    const { dataDir, block, clear } = setUp();
+    const worker = await forThisTest(newWorker({ dataDir, clock: "realtime" }));
+    await worker.ok(...joinWith("ann", LOADOUT));
+    block(worker);
+    const kill = { ended: false };
+    kill.answer = worker
+      .batch([...CROWD, { type: "player.kill", playerId: "ann" }])
+      .catch((error) => error)
+      .finally(() => {
+        kill.ended = true;
+      });
+    await until("a commit to fail", async () => cause.test((await readiness(worker)).message));
+    return { worker, kill, clear: () => clear(worker) };
+  }
+
+  test.runIf(possible)("the world holds still, says why, keeps answering, and goes on by itself", async () => {
+    const { worker, kill, clear } = await blocked();
+    const heldAt = await storedTick(worker);
+    const failures = () => worker.metric("persist_failures_total", 'phase="commit"');
+    const [ticksBefore, failuresBefore] = [await worker.metric("ticks_total"), await failures()];
+
+    // Each of these reads is answered while the obstacle stands, so none of them can be waiting for the writer.
+    await until("more attempts", async () => (await failures()) >= failuresBefore + 3);
+    expect(await readiness(worker)).toMatchObject({
+      status: 503,
+      code: "not_ready",
+      message: expect.stringMatching(cause),
+    });
+    expect((await worker.request("GET", "/healthz")).status).toBe(200);
+    expect([await storedTick(worker), await worker.metric("ticks_total")]).toEqual([heldAt, ticksBefore]);
+    expect([kill.ended, await owned(worker, "ann")]).toEqual([false, LOADOUT]);
+    expect(worker.process.output.stdout).toMatch(cause);
+
+    clear();
+    const { tick, results } = await kill.answer;
+    expect(results.filter((result) => !result.ok)).toEqual([]);
+    await until("readiness", async () => (await readiness(worker)).status === 200);
+    await until("the respawn", async () => !(await worker.client.player("ann")).dead);
+    const { events } = await (await worker.request("GET", "/v1/events?limit=10000")).json();
+    const ticksOf = (type) => events.filter((event) => event.type === type).map((event) => event.tick);
+    expect([ticksOf("ENTITY_DEATH"), ticksOf("PLAYER_RESPAWNED")]).toEqual([[tick], [tick + 5]]);
+    expect(await owned(worker, "ann")).toEqual(KEPT);
+    expect((await sexton(["verify", "--data", worker.dataDir])).status).toBe(0);
+  });
+
+  test.runIf(possible)(
+    "a stop doesn't wait for it, and a request that was waiting is told that it didn't run",
+    async () => {
+      const { worker, kill } = await blocked();
+      await until(
+        "the request to be waiting",
+        async () => (await (await worker.request("GET", "/v1/status")).json()).commandsWaiting > 0,
+      );
+      expect(await worker.stop("SIGTERM")).toBe(0);
+      expect(String(await kill.answer)).toMatch(/503.*did not run/);
+      expect((await sexton(["verify", "--data", worker.dataDir])).status).toBe(0);
+    },
+  );
+});
