@@ -13,5 +13,7 @@ export default {
   allowedDevOrigins: ["127.0.0.1"],
   // These are dependencies of the root package, so they are loaded from there rather than bundled.
   serverExternalPackages: ["better-auth", "better-sqlite3"],
+  // Tracing serves standalone deployments, which this is not, and takes a third of the build.
+  outputFileTracingExcludes: { "*": ["**/*"] },
   experimental: { optimizePackageImports: ["radix-ui"], mcpServer: false },
 };

@@ -18,9 +18,9 @@ import {
 } from "@sexton/db/staff";
 import { Argument, Command, Option } from "commander";
 import type { z } from "zod";
+import { addSharedFlags, existingDataDirOf, type SharedFlags } from "../flags/shared.ts";
 
-interface Options {
-  data: string;
+interface Options extends SharedFlags {
   json?: boolean;
   reason?: string;
   passwordStdin?: boolean;
@@ -31,11 +31,7 @@ const PASSWORD_STDIN = "read the password from standard input, rather than makin
 export function staffCommand(): Command {
   const staff = new Command("staff").description("Manage the console's accounts, whether or not it is running");
   const subcommand = (name: string, description: string) =>
-    staff
-      .command(name)
-      .description(description)
-      .addOption(new Option("--data <dir>", "the world's data folder").env("SEXTON_DATA").default("data/world"))
-      .option("--json", "print the result as JSON");
+    addSharedFlags(staff.command(name).description(description), ["data"]).option("--json", "print the result as JSON");
   const change = (name: string, description: string) =>
     subcommand(name, description)
       .argument("<email>", "the email that the account signs in with")
@@ -105,7 +101,8 @@ function checked<Schema extends z.ZodType>(schema: Schema, value: unknown): z.ou
   return parsed.data;
 }
 
-async function withStaffDb<T>({ data }: Options, use: (db: Db) => T, { mayCreate = false } = {}): Promise<Awaited<T>> {
+async function withStaffDb<T>(options: Options, use: (db: Db) => T, { mayCreate = false } = {}): Promise<Awaited<T>> {
+  const data = existingDataDirOf(options);
   if (!mayCreate && !existsSync(data))
     throw new UserError(`There is no folder ${data}. Name the data folder with --data.`);
   const db = createStaffDb(data);

@@ -1,5 +1,6 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { toSegment } from "./path-segment";
 
 const PATHS = {
   player: "/players/",
@@ -12,7 +13,8 @@ const PATHS = {
 export type IdKind = keyof typeof PATHS;
 
 /** Where a record's page is. Ids are any text, so pages read theirs back with `useIdParam`. */
-export const hrefOf = (kind: IdKind, id: string) => PATHS[kind] + encodeURIComponent(id);
+export const hrefOf = (kind: IdKind, id: string) =>
+  PATHS[kind] + encodeURIComponent(kind === "node" ? id : toSegment(id));
 
 /** A link to a record, shown as its id unless it is given a name. */
 export function IdLink({ kind, id, children }: { kind: IdKind; id: string; children?: ReactNode }) {

@@ -24,6 +24,7 @@ export const newMemberSchema = z.object({
     .overwrite((name) => name.trim().replace(/\s+/g, " "))
     .min(1, "Give a name.")
     .max(64, "A name has at most 64 characters.")
+    .regex(/[\p{L}\p{N}]/u, "A name needs a letter or a digit.")
     .regex(/^[^\p{C}()]*$/u, "A name can't hold round brackets or invisible characters."),
   email: z.string().trim().toLowerCase().max(254).pipe(z.email("Give an email address, such as ada@example.com.")),
   role: z.enum(ROLES, `A role is one of ${ROLES.join(", ")}.`),

@@ -1,0 +1,110 @@
+import { randomUUID } from "node:crypto";
+import { LOADOUT, TOWN, tinyCatalog, WILDERNESS } from "@sexton/sim/testing";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { openStoredWorld } from "../server/stored-world";
+
+const app = openStoredWorld(tinyCatalog());
+afterAll(() => app.close());
+
+const ids = Array.from({ length: 120 }, (_, index) => `p${index}`);
+const EVERYWHERE = { minX: -999, maxX: 999, minZ: -999, maxZ: 999 };
+const admin = await app.callerFor("admin");
+
+// 110 players die in town, each on a tile of their own, and 10 on one tile of the wilderness. One is offline.
+beforeAll(() => {
+  app.tick(
+    ids.flatMap((playerId, index) => [
+      {
+        type: "player.join",
+        playerId,
+        name: `Player ${index}%`,
+        position: index < 110 ? { ...TOWN, x: index - 60 } : WILDERNESS,
+      },
+      ...Object.entries(LOADOUT).map(([itemId, quantity]) => ({ type: "item.grant", playerId, itemId, quantity })),
+      { type: "item.drop", playerId, itemId: "shark", quantity: 1 },
+      { type: "resource.place", nodeId: `rock${index}`, resourceId: "copper_rock", position: TOWN },
+    ]),
+  );
+  app.tick([{ type: "player.leave", playerId: "p0" }, ...ids.map((playerId) => ({ type: "player.kill", playerId }))]);
+  for (let tick = 0; tick < 5; tick++) app.tick();
+  app.tick([
+    { type: "ground.spawn", itemId: "bones", quantity: 1, position: { ...TOWN, x: -60 } },
+    { type: "resource.gather", playerId: "p1", nodeId: "rock7" },
+  ]);
+});
+
+async function allRows(list, filters = {}) {
+  const rows = [];
+  let cursor: string | undefined;
+  do {
+    const page = await list({ ...filters, cursor });
+    rows.push(...page.rows);
+    cursor = page.nextCursor;
+  } while (cursor !== null);
+  return rows;
+}
+
+test.each([
+  ["locks", 120, (lock) => lock.deathId],
+  ["gravestones", 109, (stone) => stone.gravestoneId],
+  ["piles", 111, (pile) => pile.place.tileKey],
+  ["nodes", 120, (node) => node.nodeId],
+])("paging through %s gives each of the %i once", async (list, count, keyOf) => {
+  const keys = (await allRows(admin.live[list])).map(keyOf);
+  expect([keys.length, new Set(keys).size]).toEqual([count, count]);
+});
+
+test("a lock says what keeps it open, and until when", async () => {
+  const at = (stage) => admin.live.locks({ stage });
+  expect((await at("dead")).rows).toMatchObject([{ playerId: "p0", stage: { online: false, dueTick: 1002 } }]);
+  expect(await at("gravestone")).toMatchObject({ total: 109, rows: { 0: { stage: { dueTick: 507 } } } });
+  expect(await at("ground")).toMatchObject({ total: 10, rows: { 0: { stage: { dueTick: 202 } } } });
+});
+
+test("a search is for its text, with no wildcards", async () => {
+  expect((await admin.live.locks({ player: "YER 1%" })).rows).toMatchObject([{ playerId: "p1" }]);
+});
+
+test("piles come by their newest matching stack, and show all that they hold", async () => {
+  const [newest] = (await admin.live.piles({})).rows;
+  expect(newest).toMatchObject({ place: { tileKey: "-60_10" }, stacks: 2, anyProtected: true });
+  expect((await allRows(admin.live.piles, { item: "shark" })).at(-1)).toEqual(newest);
+  expect((await admin.live.piles({ holding: "death" })).rows).toMatchObject([{ place: { tileKey: "250_0" } }]);
+});
+
+test("an action says that it can't be sent while there is no worker", async () => {
+  const action = { playerId: "p0", reason: "Stuck", commandId: randomUUID() };
+  await expect(admin.live.forceRespawn(action)).rejects.toMatchObject({ code: "SERVICE_UNAVAILABLE" });
+});
+
+test("no page's query reads the whole of a table that grows", async () => {
+  const client = app.worldFile.open().db.$client;
+  const prepare = vi.spyOn(client, "prepare");
+  await Promise.all([
+    admin.overview.summary(),
+    admin.map.markers(EVERYWHERE),
+    admin.live.locks({}),
+    admin.live.locks({ player: "a", stage: "ground", zoneType: "WILDERNESS", cursor: "99" }),
+    admin.live.gravestones({ player: "a", cursor: "1.a" }),
+    admin.live.gravestone({ gravestoneId: (await admin.live.gravestones({})).rows[0].gravestoneId }),
+    admin.audit.choices(),
+    ...[{ player: "p1" }, { actor: "Ada" }, { actor: "*" }, { action: "LOOT_SUCCESS" }, { from: 1 }].flatMap(
+      (filter) => [
+        admin.audit.entries(filter),
+        admin.audit.entries({ ...filter, outcome: "failed", cursor: "9.world.9" }),
+      ],
+    ),
+  ]);
+  const queries = [...new Set(prepare.mock.calls.map(([sql]) => sql))];
+  prepare.mockRestore();
+  const planOf = (sql) =>
+    client.prepare(`explain query plan ${sql}`).all(...Array.from(sql.matchAll(/\?/g), () => null));
+  const steps = queries.flatMap((sql) => planOf(sql).map(({ detail }) => detail));
+
+  expect(steps).toContainEqual(expect.stringContaining("deaths_locked"));
+  // These walks end early: the first is of live rows only, and the others stop at a page's worth of the newest.
+  const bounded = /INDEX (gravestones_standing|deaths_by_time|audit_by_staff)$/;
+  expect(
+    steps.filter((step) => /^SCAN (players|deaths|gravestones|audit|ledger|tick_)/.test(step) && !bounded.test(step)),
+  ).toEqual([]);
+});
