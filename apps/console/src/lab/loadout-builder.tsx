@@ -1,0 +1,150 @@
+"use client";
+
+import { formatLoadoutEntry, type ItemDefinition, type LoadoutEntry, MAX_STACK, parseLoadoutEntry } from "@sexton/sim";
+import { useMutation } from "@tanstack/react-query";
+import { Backpack, Plus, UserRoundSearch, X } from "lucide-react";
+import { api, describeFailure } from "../frame/api";
+import { Badge } from "../ui/badge";
+import { Button } from "../ui/button";
+import { formatNumber } from "../ui/format";
+import { Notice } from "../ui/notice";
+import { Section } from "../ui/page";
+import { Empty } from "../ui/query-view";
+import { type Column, Table } from "../ui/table";
+import { useItemChoices, usePlayerChoices } from "./choices";
+import { DraftInput } from "./draft-input";
+import { Picker } from "./picker";
+
+interface LoadoutBuilderProps {
+  /** As the address holds them. */
+  entries: string[];
+  definitions: ItemDefinition[];
+  onChange: (entries: string[]) => void;
+}
+
+interface Row extends LoadoutEntry {
+  index: number;
+  name: string;
+  definition: ItemDefinition | undefined;
+}
+
+export function LoadoutBuilder({ entries, definitions, onChange }: LoadoutBuilderProps) {
+  const rows = entries.map(parseLoadoutEntry).map((entry, index): Row => {
+    const definition = definitions.find(({ id }) => id === entry.itemId);
+    return { ...entry, index, definition, name: definition?.name ?? entry.itemId };
+  });
+  const edit = (row: Row, changes: Partial<LoadoutEntry>) =>
+    onChange(entries.with(row.index, formatLoadoutEntry({ ...row, ...changes })));
+  const remove = (row: Row) => onChange(entries.toSpliced(row.index, 1));
+  const copy = useMutation({
+    mutationFn: (playerId: string) => api.lab.loadoutOf.query({ playerId }),
+    onSuccess: (loadout) => onChange(loadout.map(formatLoadoutEntry)),
+  });
+
+  function add(itemId: string) {
+    const carried = rows.find((row) => row.itemId === itemId && !row.equipped);
+    if (carried) edit(carried, { quantity: carried.quantity + 1 });
+    else onChange([...entries, formatLoadoutEntry({ itemId, quantity: 1 })]);
+  }
+
+  const copyButton = (
+    <Button size="small">
+      <UserRoundSearch />
+      Copy a player
+    </Button>
+  );
+  const addButton = (
+    <Button size="small">
+      <Plus />
+      Add item
+    </Button>
+  );
+  const actions = (
+    <>
+      {rows.length > 0 && (
+        <Button size="small" variant="ghost" onClick={() => onChange([])}>
+          Clear
+        </Button>
+      )}
+      <Picker trigger={copyButton} label="Player's name or id" useChoices={usePlayerChoices} onPick={copy.mutate} />
+      <Picker trigger={addButton} label="Item's name or id" useChoices={useItemChoices} onPick={add} />
+    </>
+  );
+  const empty = (
+    <Empty icon={Backpack} title={copy.data?.length === 0 ? "That player carries nothing" : "Nothing carried yet"}>
+      Add items from the manifests, or copy what a player has now.
+    </Empty>
+  );
+  return (
+    <Section title="Loadout" actions={actions} flush>
+      {copy.error && <Notice tone="bad">{describeFailure(copy.error).message}</Notice>}
+      <Table label="Loadout" columns={columnsFor(edit, remove)} rows={rows} rowKey={(row) => row.index} empty={empty} />
+    </Section>
+  );
+}
+
+function columnsFor(edit: (row: Row, changes: Partial<LoadoutEntry>) => void, remove: (row: Row) => void) {
+  const isQuantity = (value: number) => Number.isInteger(value) && value >= 1 && value <= MAX_STACK;
+  return [
+    {
+      header: "Item",
+      cell: ({ name, itemId, definition }) => (
+        <span className="flex items-center gap-2">
+          <bdi title={itemId} className="truncate">
+            {name}
+          </bdi>
+          {definition?.tradeable === false && <Badge>Untradeable</Badge>}
+          {definition?.retired && <Badge tone="warn">Retired</Badge>}
+        </span>
+      ),
+    },
+    {
+      header: "Unit value",
+      width: 104,
+      align: "right",
+      cell: ({ definition }) => definition && formatNumber(definition.value),
+    },
+    {
+      header: "Quantity",
+      width: 140,
+      align: "right",
+      cell: (row) => (
+        <DraftInput
+          aria-label={`Quantity of ${row.name}`}
+          inputMode="numeric"
+          className="min-h-7 w-full py-0 text-right"
+          value={row.quantity}
+          accepts={isQuantity}
+          rule="A whole number from 1 to 2,147,483,647"
+          onChange={(quantity) => edit(row, { quantity })}
+        />
+      ),
+    },
+    {
+      header: "Worn",
+      width: 108,
+      cell: (row) =>
+        (row.definition?.equipSlot || row.equipped) && (
+          <label className="flex items-center gap-2 pl-1 text-muted">
+            <input
+              type="checkbox"
+              aria-label={`Wear ${row.name}`}
+              checked={row.equipped ?? false}
+              onChange={(event) => edit(row, { equipped: event.target.checked })}
+            />
+            {row.definition?.equipSlot}
+          </label>
+        ),
+    },
+    {
+      header: "Remove",
+      hideHeader: true,
+      width: 60,
+      cell: (row) => (
+        <Button size="small" variant="ghost" aria-label={`Remove ${row.name}`} onClick={() => remove(row)}>
+          <X />
+        </Button>
+      ),
+    },
+  ] satisfies Column<Row>[];
+}
