@@ -42,9 +42,9 @@ export function compareResults(stored: readonly Result[], replayed: readonly Res
 }
 
 const entriesBetween = perConnection((db) => {
-  const { id, itemId, quantity, stacked, fromKind, fromId, toKind, toId, reason, deathId } = ledger;
+  const { id, itemId, quantity, stacked, fromKind, fromId, toKind, toId, reason, deathId, tileKey } = ledger;
   return db
-    .select({ id, itemId, quantity, stacked, fromKind, fromId, toKind, toId, reason, deathId })
+    .select({ id, itemId, quantity, stacked, fromKind, fromId, toKind, toId, reason, deathId, tileKey })
     .from(ledger)
     .where(between(id, sql.placeholder("first"), sql.placeholder("last")))
     .orderBy(id)

@@ -51,7 +51,19 @@ export function commitTick(db: Db, { world, input, output, previousTiming }: Tic
 export function saveJournal(db: Db, world: World, journal: Journal): void {
   const { entry, appendAudit, advance } = statements(db);
   const { tick, timeMs } = world;
-  for (const { id, itemId, quantity, stacked, fromKind, fromId, toKind, toId, reason, deathId } of journal.ledger) {
+  for (const {
+    id,
+    itemId,
+    quantity,
+    stacked,
+    fromKind,
+    fromId,
+    toKind,
+    toId,
+    reason,
+    deathId,
+    tileKey,
+  } of journal.ledger) {
     entry({
       id,
       tick,
@@ -65,7 +77,7 @@ export function saveJournal(db: Db, world: World, journal: Journal): void {
       toId,
       reason,
       deathId,
-      tileKey: null,
+      tileKey,
     });
   }
   saveRecords(db, world, journal.changed);

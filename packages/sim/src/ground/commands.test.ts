@@ -52,6 +52,18 @@ describe("a drop at tick T", () => {
   });
 });
 
+test("the ledger names the tile of whatever reaches or leaves the ground", () => {
+  const world = new TestWorld();
+  const playerId = world.join();
+  const item = { playerId, itemId: "bones", quantity: 1 };
+  const { ledger } = world.tick([
+    { type: "item.grant", ...item },
+    { type: "item.drop", ...item },
+    { type: "item.pickup", playerId, entityId: "ground_1" },
+  ]);
+  expect(ledger.map((entry) => entry.tileKey)).toEqual([null, "10_10", "10_10"]);
+});
+
 test("a drop takes from the inventory only, and no more than is held", () => {
   const world = new TestWorld();
   const playerId = world.join({ bronze_sword: 1, coins: 5 });

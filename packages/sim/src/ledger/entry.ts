@@ -35,4 +35,6 @@ export interface LedgerEntry extends Parcel {
   toId: string;
   reason: string;
   deathId: string | null;
+  /** The tile of the ground stack that the units left or reached. */
+  tileKey: string | null;
 }

@@ -45,6 +45,7 @@ export function move(
       toId: accountId(to),
       reason,
       deathId: shipment.deathId ?? null,
+      tileKey: tileOf(from) ?? tileOf(to),
     };
     world.journal.ledger.push(entry);
     if (entry.deathId !== null) {
@@ -53,6 +54,10 @@ export function move(
       world.journal.changed.deaths.add(death);
     }
   }
+}
+
+function tileOf(account: Origin | Destination): string | null {
+  return account.kind === "ground" ? account.stack.tileKey : null;
 }
 
 /** A stack stays one when its item stops stacking, and loose units stack once their item starts to. */
