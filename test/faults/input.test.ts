@@ -92,7 +92,7 @@ describe(`with a heap of ${HEAP_CAP_MIB} MiB`, () => {
       ["quantity", { ...grant, quantity: 0 }],
       ["quantity", { ...grant, quantity: 2 ** 31 }],
       ["quantity", spawn],
-      ["items", { type: "staff.compensate", playerId: "ann", items: Array(500_000).fill(0), ...STAFF }],
+      ["items.0", { type: "staff.compensate", playerId: "ann", items: Array(500_000).fill(0), ...STAFF }],
     ];
     const { results } = await post({ commands: [...flawed.map(([, command]) => command), move] });
     const refusals = flawed.map(([field]) => ({

@@ -26,8 +26,12 @@ test.each([
     /^position\.z: /,
   ],
   ["a blank reason from staff", { type: "staff.forceRespawn", playerId: "ann", actor: "bo", reason: " " }, /^reason: /],
-  ["a list of 1,001 entries", compensate(Array(1001).fill(0)), /^items: .*1000/],
-  ["many bad entries, reported by the first alone,", compensate(Array(1000).fill({})), /^items\.0\.itemId: [^;]*$/],
+  ["a list of 1,001 entries", compensate(Array(1001).fill({ itemId: "coins", quantity: 1 })), /^items: .*1000/],
+  [
+    "many bad entries, reported by the first alone,",
+    compensate(Array(1000).fill({})),
+    /^items\.0\.itemId: [^;]*; items\.0\.quantity: [^;]*$/,
+  ],
 ])("a command with %s is refused with a message that names the field", (_flaw, raw, message) => {
   expect(admit(raw, "staff").refusal).toEqual({
     ok: false,

@@ -8,6 +8,7 @@ import {
   idSchema,
   isStaffCommand,
   isStaffType,
+  LIST_FIELDS,
   MAX_LIST_LENGTH,
   staffFields,
 } from "./schemas.ts";
@@ -40,20 +41,13 @@ export interface Rejection {
 export type Input = Command | Rejection;
 
 const MAX_MESSAGE_LENGTH = 300;
-const STOP_AT_FIRST_PROBLEM: z.core.ParseContextInternal<z.core.$ZodIssue> = { abortEarly: true };
 
 /** Several times faster on valid commands. Made on first use, since that takes a noticeable moment. */
 let compiledSchema: typeof commandSchema | undefined;
 
 export function admit(raw: unknown, caller: Caller): Input {
-  // Left to itself, the schema would report on every entry of every list, and one request can hold millions.
-  const list = longestList(raw);
-  if (list && list.length > MAX_LIST_LENGTH) {
-    return invalid(raw, `${list.field}: a list may have at most ${MAX_LIST_LENGTH} entries`);
-  }
-
   compiledSchema ??= z.compile(commandSchema);
-  const parsed = compiledSchema.safeParse(raw, list && STOP_AT_FIRST_PROBLEM);
+  const parsed = compiledSchema.safeParse(isObject(raw) ? withListsCut(raw) : raw, { error: nameOneUnknownField });
   if (!parsed.success) return invalid(raw, parsed.error.issues.slice(0, 3).map(describeIssue).join("; "));
   if (caller === "game" && isStaffCommand(parsed.data)) {
     return reject(parsed.data, refuse("forbidden", "Staff commands need the staff token"));
@@ -69,15 +63,23 @@ function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-function longestList(raw: unknown): { field: string; length: number } | undefined {
-  if (!isObject(raw)) return undefined;
-  let longest: { field: string; length: number } | undefined;
-  for (const field in raw) {
-    const value = raw[field];
-    if (Array.isArray(value) && value.length > (longest?.length ?? 0)) longest = { field, length: value.length };
+/**
+ * Ends each list at the entry that dooms it, which leaves a valid command as it is. The schema would otherwise
+ * describe every bad entry, and one request can hold hundreds of thousands.
+ */
+function withListsCut(raw: Record<string, unknown>): Record<string, unknown> {
+  let cut = raw;
+  for (const [field, entrySchema] of LIST_FIELDS) {
+    const list = raw[field];
+    if (!Array.isArray(list)) continue;
+    const last = list.findIndex((entry, index) => index === MAX_LIST_LENGTH || !z.validate(entrySchema, entry));
+    if (last >= 0) cut = { ...cut, [field]: list.slice(0, last + 1) };
   }
-  return longest;
+  return cut;
 }
+
+const nameOneUnknownField: z.core.$ZodErrorMap = (issue) =>
+  issue.code === "unrecognized_keys" ? `unknown field ${JSON.stringify(issue.keys[0])}` : undefined;
 
 function describeIssue(issue: z.core.$ZodIssue): string {
   if (issue.code === "invalid_union") return "type: not a known command";

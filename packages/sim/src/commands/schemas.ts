@@ -52,6 +52,14 @@ const exchangeMove = z
 
 const loadoutEntry = itemStackSchema.extend({ equipped: z.boolean().optional() });
 
+/** Each field that holds a list, with what its entries must be. */
+export const LIST_FIELDS: readonly [field: string, entry: z.ZodType][] = [
+  ["moves", exchangeMove],
+  ["loadout", loadoutEntry],
+  ["items", itemStackSchema],
+  ["maxMinted", itemStackSchema],
+];
+
 export const commandSchema = z.discriminatedUnion("type", [
   game("player.join", "Brings a player online, creating them on their first join", {
     playerId: id,
