@@ -2,6 +2,7 @@
 
 import { tileKeyOf } from "@sexton/sim";
 import { useQuery } from "@tanstack/react-query";
+import { RestorePanel } from "../../approvals/restore-panel";
 import { LIVE, trpc } from "../../frame/api";
 import { ClearLock, EndDuel, ExtendGravestone, ForceRespawn } from "../../live/actions";
 import { Badge, ZoneBadge } from "../../ui/badge";
@@ -80,6 +81,7 @@ function DeathView({ death }: { death: Death }) {
       <Headlines death={death} />
       <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,1fr)_23rem]">
         <div className="flex min-w-0 flex-col gap-5">
+          <RestorePanel deathId={death.deathId} />
           <ItemFates death={death} />
           <ServerHealth death={death} />
         </div>

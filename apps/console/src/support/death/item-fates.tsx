@@ -1,5 +1,4 @@
 import type { FateLine } from "@sexton/db/support";
-import type { ReactNode } from "react";
 import { valueColumn } from "../../live/cells";
 import { formatNumber } from "../../ui/format";
 import { totalValue } from "../../ui/item";
@@ -32,12 +31,11 @@ const COLUMNS: Column<FateLine>[] = [
 ];
 
 /** Every item that was carried, with the missing ones first. */
-export function ItemFates({ death: { lines }, actions }: { death: Death; actions?: ReactNode }) {
+export function ItemFates({ death: { lines } }: { death: Death }) {
   return (
     <Section
       title="Items"
       description={lines.length > 0 && `Worth ${formatNumber(totalValue(lines))} on the day`}
-      actions={actions}
       flush
     >
       <Table

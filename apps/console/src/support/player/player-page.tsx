@@ -2,6 +2,8 @@
 
 import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
+import { PendingRequests } from "../../approvals/pending-requests";
+import { PlayerNotes } from "../../approvals/player-notes";
 import { LIVE, trpc } from "../../frame/api";
 import { EndDuel, ForceRespawn } from "../../live/actions";
 import { ZoneBadge } from "../../ui/badge";
@@ -66,10 +68,12 @@ function PlayerView({ player }: { player: Player }) {
   return (
     <Page title={name} parent={PLAYERS} {...{ badges, description, actions }}>
       <Predicament player={player} />
+      <PendingRequests playerId={playerId} />
       <PlayerDeaths playerId={playerId} />
       <StaffActions playerId={playerId} />
       <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,1fr)_21rem]">
         <div className="grid items-start gap-5 md:grid-cols-2 xl:order-last xl:grid-cols-1">
+          <PlayerNotes playerId={playerId} />
           <Delivery player={player} />
           <Inventory player={player} />
           <Equipment player={player} />
