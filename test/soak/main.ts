@@ -1,7 +1,5 @@
 // `npm run soak`: seeded worlds through the real engine, then kills of the real worker.
-import { execFileSync } from "node:child_process";
 import { randomInt } from "node:crypto";
-import { packagePath } from "@sexton/db";
 import { Command } from "commander";
 import { wholeNumber } from "../../apps/cli/src/flags/values.ts";
 import { killUnderLoad } from "../faults/kill-under-load.ts";
@@ -42,8 +40,7 @@ function playWorlds(): void {
 }
 
 async function killWorkers(): Promise<void> {
-  console.log(`Building the worker, to kill it ${grouped(kills)} times`);
-  execFileSync(process.execPath, [packagePath("scripts", "build.mjs"), "--server"], { stdio: "inherit" });
+  console.log(`Killing the worker ${grouped(kills)} times`);
   report(await killUnderLoad({ seed, kills, onKill: (done) => progress(done, kills, "kills") }));
 }
 
