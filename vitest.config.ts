@@ -12,7 +12,15 @@ export default defineConfig({
         },
       },
       // These start the built `sexton` command, so they need `npm run build` first.
-      { test: { name: "system", include: ["test/**/*.test.ts"], testTimeout: 180_000, hookTimeout: 180_000 } },
+      {
+        test: {
+          name: "system",
+          include: ["test/**/*.test.ts"],
+          setupFiles: ["test/harness/vitest-setup.ts"],
+          testTimeout: 180_000,
+          hookTimeout: 180_000,
+        },
+      },
     ],
   },
 });

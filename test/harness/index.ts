@@ -1,3 +1,4 @@
 export * from "./command.ts";
+export * from "./engine.ts";
 export * from "./waiting.ts";
 export * from "./worker.ts";

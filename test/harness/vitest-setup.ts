@@ -1,0 +1,5 @@
+import { afterAll } from "vitest";
+import { cleanUp } from "./command.ts";
+
+// Vitest ends its processes without an exit event.
+afterAll(cleanUp);
