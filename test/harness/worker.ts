@@ -1,5 +1,6 @@
 import { createClient, type SextonClient } from "@sexton/client";
 import type { Command, Result } from "@sexton/sim";
+import { freePort } from "../tools/programs.ts";
 import { type SextonProcess, type SpawnOptions, scratchDir, spawnSexton } from "./command.ts";
 import { until } from "./waiting.ts";
 
@@ -7,6 +8,9 @@ export const GAME_TOKEN = "game-token-for-tests";
 export const STAFF_TOKEN = "staff-token-for-tests";
 /** The fields that every staff command needs. */
 export const STAFF = { actor: "test", reason: "a test" };
+
+/** For tests that don't need the retry queue: a Redis that isn't there costs nothing to start. */
+export const unreachableRedis = async () => `redis://127.0.0.1:${await freePort()}`;
 
 export interface WorkerOptions extends SpawnOptions {
   dataDir?: string;

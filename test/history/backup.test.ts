@@ -2,12 +2,12 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { closingAfter, dataFiles, openWorldReader, readMeta, restoreBackup, writeBackup } from "@sexton/db";
 import { expect, test } from "vitest";
-import { joinWith, scratchDir, sexton, TestEngine, TestWorker } from "../harness/index.ts";
+import { joinWith, scratchDir, sexton, TestEngine, TestWorker, unreachableRedis } from "../harness/index.ts";
 
 const backupFile = () => join(scratchDir(), "world.backup");
 
 test("a backup taken under load restores to a world that verifies, replays, keeps its staff and reuses nothing", async () => {
-  const worker = await TestWorker.start({ flags: ["--demo", 100] });
+  const worker = await TestWorker.start({ redisUrl: await unreachableRedis(), flags: ["--demo", 30] });
   const staff = ["staff", "add", "ann@example.com", "--name", "Ann", "--role", "admin", "--data", worker.dataDir];
   expect((await sexton(staff)).status).toBe(0);
   await worker.client.ticks(150);
@@ -32,7 +32,7 @@ test("a backup taken under load restores to a world that verifies, replays, keep
   const dataDir = join(scratchDir(), "restored");
   expect((await sexton(["backup", "restore", file, "--data", dataDir])).status).toBe(0);
   expect((await sexton(["staff", "list", "--data", dataDir])).stdout).toContain("ann@example.com");
-  const restored = await TestWorker.start({ dataDir, flags: ["--demo", 100] });
+  const restored = await TestWorker.start({ redisUrl: await unreachableRedis(), dataDir, flags: ["--demo", 30] });
   expect((await restored.request("GET", `/v1/events?after=${lostSeq}`)).status).toBe(410);
   expect(await restored.client.player("late")).toBeUndefined();
   const newDeath = await restored.ok(...joinWith("late", {}), { type: "player.kill", playerId: "late" });

@@ -12,7 +12,7 @@ import {
 } from "@sexton/db";
 import { LOADOUT, tally, tinyCatalog, WILDERNESS } from "@sexton/sim/testing";
 import { expect, test } from "vitest";
-import { joinWith, STAFF, TestEngine, TestWorker, until } from "../harness/index.ts";
+import { joinWith, STAFF, TestEngine, TestWorker, unreachableRedis, until } from "../harness/index.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const daysAgo = (days) => Date.now() - days * DAY_MS;
@@ -69,7 +69,7 @@ test("a death can be restored after its log is gone, and minutes outlive their t
   pruneAll(engine);
   expect(tally(engine.send({ type: "staff.restore", deathId: "death_1", ...STAFF })[0].recreated)).toEqual(LOADOUT);
   expect(readDeath(engine.db, "death_1").fates.every(({ fate }) => fate === "restored")).toBe(true);
-  expect([count(engine, "tick_timings where tick <= 23"), count(engine, "tick_minutes")]).toEqual([0, 3]);
+  expect([count(engine, "tick_timings where tick <= 22"), count(engine, "tick_minutes")]).toEqual([0, 3]);
   expect(verifyWorld(engine.db).problems).toEqual([]);
 });
 
@@ -96,7 +96,11 @@ test("an entry that a player's saved row still lacks is never pruned", () => {
 test("the worker prunes by itself between ticks, for as long as its settings say", async () => {
   const engine = oldWorld();
   engine.close();
-  const worker = await TestWorker.start({ dataDir: engine.dataDir, flags: ["--ledger-days", 5] });
+  const worker = await TestWorker.start({
+    redisUrl: await unreachableRedis(),
+    dataDir: engine.dataDir,
+    flags: ["--ledger-days", 5],
+  });
   await until("the pruning", async () => {
     await worker.client.ticks(10);
     return (await worker.request("GET", "/v1/events?after=1")).status === 410;

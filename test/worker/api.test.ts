@@ -1,15 +1,13 @@
 import { readFileSync, statSync } from "node:fs";
 import { connect, dataFiles } from "@sexton/db";
 import { beforeAll, describe, expect, test } from "vitest";
-import { GAME_TOKEN, joinWith, STAFF, TestWorker, until } from "../harness/index.ts";
-import { freePort } from "../tools/programs.ts";
+import { GAME_TOKEN, joinWith, STAFF, TestWorker, unreachableRedis, until } from "../harness/index.ts";
 
-/** No test here needs the retry queue, and one that can't be reached costs nothing to start. */
-const start = async (options) => TestWorker.start({ redisUrl: `redis://127.0.0.1:${await freePort()}`, ...options });
+const start = async (options) => TestWorker.start({ redisUrl: await unreachableRedis(), ...options });
 const status = async (response) => (await response).status;
 
 describe("on a manual clock", () => {
-  let worker;
+  let worker: TestWorker;
   beforeAll(async () => {
     worker = await start({ env: { SEXTON_GAME_TOKEN: `the-new-game-token,${GAME_TOKEN}` } });
   });

@@ -3,7 +3,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { STAFF_TOKEN, scratchDir, sexton, spawnSexton, TestEngine, until } from "../harness/index.ts";
+import { STAFF_TOKEN, scratchDir, sexton, spawnSexton, TestEngine, unreachableRedis, until } from "../harness/index.ts";
 import { freePort } from "../tools/programs.ts";
 
 async function expectOneLine(args, cause, env = {}) {
@@ -56,7 +56,7 @@ test("a demo has a default folder of its own, which the other commands find, and
     SEXTON_STAFF_TOKEN: STAFF_TOKEN,
     SEXTON_ALLOW_FAULTS: "false",
     SEXTON_DATA: "",
-    REDIS_URL: `redis://127.0.0.1:${await freePort()}`,
+    REDIS_URL: await unreachableRedis(),
   };
   const worker = spawnSexton(["worker", "--demo", 3, "--clock", "manual", "--port", port], { cwd, env });
   await until("the worker", () => worker.output.stdout.includes("The world is running"));

@@ -1,18 +1,9 @@
-import {
-  closingAfter,
-  type Db,
-  explainingProblems,
-  openWorldReader,
-  playerAtTick,
-  readMeta,
-  replayWorld,
-  UserError,
-} from "@sexton/db";
-import type { ItemStack } from "@sexton/sim";
-import { totalItems } from "@sexton/sim";
+import { type Db, playerAtTick, readMeta, replayWorld, UserError } from "@sexton/db";
+import { type ItemStack, totalItems } from "@sexton/sim";
 import { Command } from "commander";
 import { addSharedFlags, existingDataDirOf, type SharedFlags } from "../flags/shared.ts";
 import { wholeNumber } from "../flags/values.ts";
+import { readingWorld } from "../reading-world.ts";
 import { withProgress } from "../terminal/progress.ts";
 import { counted, grouped } from "../terminal/text.ts";
 
@@ -29,10 +20,8 @@ export function replayCommand(): Command {
     .option("--player <id>", "show this player as they were at that tick")
     .option("--json", "print the result as JSON")
     .action((flags: ReplayFlags) =>
-      closingAfter(openWorldReader(existingDataDirOf(flags)), (db) =>
-        explainingProblems(db.$client.name, () =>
-          flags.player === undefined ? compare(db, flags) : showPlayer(db, flags.player, flags),
-        ),
+      readingWorld(existingDataDirOf(flags), (db) =>
+        flags.player === undefined ? compare(db, flags) : showPlayer(db, flags.player, flags),
       ),
     );
 }

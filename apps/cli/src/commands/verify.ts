@@ -1,7 +1,8 @@
-import { closingAfter, explainingProblems, openWorldReader, verifyWorld } from "@sexton/db";
+import { verifyWorld } from "@sexton/db";
 import { verifyStaffAudit } from "@sexton/db/staff";
 import { Command } from "commander";
 import { addSharedFlags, existingDataDirOf, type SharedFlags } from "../flags/shared.ts";
+import { readingWorld } from "../reading-world.ts";
 import { withProgress } from "../terminal/progress.ts";
 import { counted, grouped } from "../terminal/text.ts";
 
@@ -13,9 +14,7 @@ export function verifyCommand(): Command {
   );
   return addSharedFlags(command, ["data"]).action((flags: SharedFlags) => {
     const dataDir = existingDataDirOf(flags);
-    const world = closingAfter(openWorldReader(dataDir), (db) =>
-      explainingProblems(db.$client.name, () => withProgress((report) => verifyWorld(db, report))),
-    );
+    const world = readingWorld(dataDir, (db) => withProgress((report) => verifyWorld(db, report)));
     const staff = verifyStaffAudit(dataDir);
     const problems = [...world.problems, ...staff.problems];
 

@@ -1,5 +1,6 @@
 // The only writer. It has a thread to itself so that a blocked commit never stops the API from saying so.
 import { existsSync } from "node:fs";
+import { inspect } from "node:util";
 import { parentPort, workerData } from "node:worker_threads";
 import { dataFiles, explainingProblems, UserError, writeTogether } from "@sexton/db";
 import { admit, type Input, TICK_MS } from "@sexton/sim";
@@ -57,7 +58,8 @@ async function main(): Promise<void> {
 try {
   await main();
 } catch (error) {
-  if (!(error instanceof UserError)) throw error;
+  // SQLite's errors are not real Errors, and would lose their message on the way out of the thread.
+  if (!(error instanceof UserError)) throw new Error(`The ticker stopped: ${inspect(error)}`);
   post({ kind: "refused", message: error.message });
 }
 parentPort?.close();

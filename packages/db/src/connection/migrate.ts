@@ -4,17 +4,21 @@ import { packagePath } from "../files.ts";
 import { UserError } from "../user-error.ts";
 import type { Db } from "./connect.ts";
 
-/** Brings a file to this release's format, in one transaction. A file from a later release is refused. */
-export function migrate(db: Db, which: "world" | "staff"): void {
-  const migrationsFolder = packagePath("drizzle", which);
-  const known = readMigrationFiles({ migrationsFolder }).length;
+type Schema = "world" | "staff";
+
+/** Brings a file to this release's format, in one transaction. */
+export function migrate(db: Db, schema: Schema): void {
+  if (migrationsPending(db, schema) > 0) applyMigrations(db, { migrationsFolder: packagePath("drizzle", schema) });
+}
+
+/** Refuses a file from a later release. */
+export function migrationsPending(db: Db, schema: Schema): number {
+  const known = readMigrationFiles({ migrationsFolder: packagePath("drizzle", schema) }).length;
   const applied = migrationsApplied(db);
-  if (applied > known) {
-    throw new UserError(
-      `${db.$client.name} was written by a newer Sexton (format ${applied}; this one knows up to ${known}). Upgrade Sexton.`,
-    );
-  }
-  if (applied < known) applyMigrations(db, { migrationsFolder });
+  if (applied <= known) return known - applied;
+  throw new UserError(
+    `${db.$client.name} was written by a newer Sexton (format ${applied}; this one knows up to ${known}). Upgrade Sexton.`,
+  );
 }
 
 export function migrationsApplied({ $client }: Db): number {

@@ -1,4 +1,5 @@
 // Puts SQLite's and the file system's errors in words that say what to do.
+import { UnreadableLog } from "../log/packing.ts";
 import { UserError } from "../user-error.ts";
 import { sqliteCode } from "./connect.ts";
 
@@ -35,6 +36,9 @@ export function explainingProblems<T>(path: string, use: () => T): T {
     return use();
   } catch (error) {
     if (/^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error))) throw damaged(path, "SQLite can't read it");
+    if (error instanceof SyntaxError) throw damaged(path, "a stored record is no longer JSON");
+    if (error instanceof UnreadableLog) throw damaged(path, "a row of its log can't be unpacked");
+    if (error instanceof Error && /^no such (table|column)/.test(error.message)) throw damaged(path, error.message);
     const problem = storageProblem(error);
     throw problem ? new UserError(`Can't use ${path}: ${problem}.`) : error;
   }

@@ -11,6 +11,7 @@ import {
   eventPages,
   ledger,
   openingBalances,
+  tickMinutes,
   tickTimings,
   world,
 } from "../schema/index.ts";
@@ -54,13 +55,15 @@ const deletions = perConnection((db) => {
       .where(and(inArray(key, first), sql`+${tick} <= ${sql.placeholder("tick")}`))
       .prepare();
   };
+  // A minute is summarised from its timings, and only once a later minute has begun.
+  const ifSummarised = sql`iif(${tickTimings.tick} <= (select max(${tickMinutes.lastTick}) from ${tickMinutes}), ${tickTimings.tick}, null)`;
   return {
     ids: oldest(commandIds.serial, commandIds.tick, SMALL_ROWS_PER_STEP),
     rest: [
       oldest(commandLog.tick, commandLog.tick, LARGE_ROWS_PER_STEP),
       // A start's events carry its checkpoint's tick, and are replayed from it.
       oldest(eventPages.lastSeq, sql`${eventPages.tick} + 1`, LARGE_ROWS_PER_STEP),
-      oldest(tickTimings.tick, tickTimings.tick, SMALL_ROWS_PER_STEP),
+      oldest(tickTimings.tick, ifSummarised, SMALL_ROWS_PER_STEP),
     ],
   };
 });

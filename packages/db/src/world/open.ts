@@ -11,6 +11,7 @@ import { UserError } from "../user-error.ts";
 
 /** Short, because the tick reports a blocked commit and tries again. */
 const WRITER_BUSY_TIMEOUT_MS = 250;
+const SMALLEST_PAGE_BYTES = 512;
 const WRITER_CACHE_KIB = 32 * 1024;
 /** The worker drains the WAL between ticks. SQLite does it inside a commit only if the WAL gets this long even so. */
 const WAL_BACKSTOP_PAGES = 25_000;
@@ -71,8 +72,8 @@ export function openWorldReader(dataDir: string): Db {
 }
 
 function connectToWorld(file: string, readonly: boolean): Db {
-  // SQLite would take an empty file for a new database, and drop the WAL beside it.
-  if (statSync(file).size === 0) throw damaged(file, "it is empty");
+  // SQLite would take a file this short for a new database, and drop the WAL beside it.
+  if (statSync(file).size < SMALLEST_PAGE_BYTES) throw damaged(file, "it is empty, or nearly so");
   const db = connect(file, readonly ? { readonly } : { busyTimeoutMs: WRITER_BUSY_TIMEOUT_MS });
   try {
     if (migrationsApplied(db) === 0) throw damaged(file, "it holds no world");
