@@ -57,7 +57,8 @@ test.describe("with `sexton start`", () => {
 
     await goTo(page, "Gravestones");
     await expect(rowWith(page, "Wren")).toContainText(/(5:00|4:59) left · tick 507/);
-    await rowWith(page, "Wren").getByRole("link").first().click();
+    await rowWith(page, "Wren").getByRole("link", { name: "gravestone_" }).click();
+    await expect(page.getByRole("heading", { name: "Wren's gravestone" })).toBeVisible();
     await expect(rowWith(page, "Coins")).toContainText("50,000");
     await expectAccessible(page);
     await saveScreenshots(page, "gravestone");

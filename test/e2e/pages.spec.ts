@@ -5,20 +5,20 @@ const pathOf = (name: string) => (name === "overview" ? "/" : `/${name}`);
 
 test.describe("a busy demo world", () => {
   const env = { SEXTON_SIBLINGS: "demo=https://demo.example.com,second=https://second.example.com" };
-  const world = sharedWorld({ flags: ["--demo", "150"], env });
+  const world = sharedWorld({ flags: ["--demo", "60"], env });
 
-  test("every page passes axe, and fits a tablet", async ({ page }) => {
-    await world.client.ticks(600);
-    await world.open(page, "admin");
-    for (const name of PAGES) {
-      await page.goto(world.url(pathOf(name)));
+  test.beforeAll(() => world.client.ticks(300));
+
+  for (const name of PAGES) {
+    test(`${name} passes axe, and fits a tablet`, async ({ page }) => {
+      await world.open(page, "admin", pathOf(name));
       await expect(page.locator("tbody tr, figure a").first()).toBeVisible();
       await saveScreenshots(page, `${name}-busy`);
       await page.setViewportSize({ width: 900, height: 900 });
       await expectAccessible(page);
-      expect(await page.evaluate("document.documentElement.scrollWidth"), name).toBe(900);
-    }
-  });
+      expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(900);
+    });
+  }
 
   test("the sidebar marks the world as a demo, and links to its siblings", async ({ page }) => {
     await world.open(page, "viewer");

@@ -63,7 +63,7 @@ export function AuditPage() {
   return (
     <Page
       title="Audit log"
-      description={`What staff did, and what went wrong. ${following ? "New rows appear as they are written." : "Paused."}`}
+      description={following ? "Who did what, as it happens." : "Who did what. New rows are not being shown."}
       actions={buttons}
     >
       <FilterBar>

@@ -77,7 +77,7 @@ function Action({ entry }: { entry: Entry }) {
   const [open, setOpen] = useState(false);
   const name = actionName(entry.action);
   const trigger = (
-    <button type="button" className="max-w-full truncate align-middle font-medium underline-offset-3 hover:underline">
+    <button type="button" className="max-w-full truncate align-top font-medium underline-offset-3 hover:underline">
       {name}
     </button>
   );
@@ -90,11 +90,11 @@ function Action({ entry }: { entry: Entry }) {
 }
 
 export const AUDIT_COLUMNS: Column<Entry>[] = [
-  { header: "When", width: 176, wrap: true, cell: when },
+  { header: "When", width: 184, wrap: true, cell: when },
   { header: "Action", cell: (entry) => <Action entry={entry} /> },
   { header: "Actor", cell: actor },
   { header: "About", cell: subject },
-  { header: "Outcome", width: 132, cell: outcome },
+  { header: "Outcome", width: 148, cell: outcome },
   {
     header: "Reason",
     width: 290,

@@ -21,11 +21,11 @@ type Gravestone = Outputs["live"]["gravestones"]["rows"][number];
 const FILTERS = { player: parseAsString };
 
 export const GRAVESTONE_COLUMNS: Column<Gravestone>[] = [
-  { header: "Gravestone", width: 140, cell: (stone) => <IdLink kind="gravestone" id={stone.gravestoneId} /> },
+  { header: "Gravestone", width: 160, cell: (stone) => <IdLink kind="gravestone" id={stone.gravestoneId} /> },
   { header: "Owner", cell: (stone) => <PlayerLink {...stone} /> },
   { header: "Place", secondary: true, cell: (stone) => <Whereabouts place={stone.place} /> },
   { header: "Holds", width: 320, secondary: true, cell: (stone) => <ItemSummary items={stone.items} /> },
-  { header: "Falls", width: 176, cell: (stone) => <Countdown dueTick={stone.expiresAtTick} /> },
+  { header: "Falls", width: 196, cell: (stone) => <Countdown dueTick={stone.expiresAtTick} /> },
   valueColumn((stone) => stone.items),
 ];
 

@@ -22,14 +22,14 @@ const ZONES = ["SAFE_AREA", "WILDERNESS"] as const;
 const FILTERS = { player: parseAsString, zoneType: parseAsStringLiteral(ZONES), stage: parseAsStringLiteral(STAGES) };
 
 const COLUMNS: Column<Lock>[] = [
-  { header: "Lock", width: 116, cell: (lock) => <IdLink kind="lock" id={lock.deathId} /> },
+  { header: "Lock", width: 124, cell: (lock) => <IdLink kind="lock" id={lock.deathId} /> },
   { header: "Player", cell: (lock) => <PlayerLink {...lock} /> },
   { header: "Died", width: 130, secondary: true, cell: (lock) => <Time timeMs={lock.timeMs} /> },
   { header: "Place", secondary: true, cell: (lock) => <Whereabouts place={lock.place} /> },
   { header: "State", width: 132, cell: (lock) => <StageBadge stage={lock.stage} /> },
   {
     header: "State ends",
-    width: 176,
+    width: 196,
     cell: ({ stage }) => stage?.dueTick != null && <Countdown dueTick={stage.dueTick} />,
   },
   { ...valueColumn((lock) => lock.atStake), header: "At stake" },

@@ -51,9 +51,9 @@ const COLUMNS: Column<Stack>[] = [
     cell: (stack) => <span className="text-muted">{stack.entityId}</span>,
   },
   { header: "From", cell: (stack) => <Origin stack={stack} /> },
-  { header: "Who can take it", width: 170, cell: (stack) => <Taker stack={stack} /> },
-  { header: "Despawns", width: 176, cell: (stack) => <Countdown dueTick={stack.despawnTick} /> },
-  { ...valueColumn((stack) => [stack.item]), width: 92 },
+  { header: "Who can take it", width: 180, wrap: true, cell: (stack) => <Taker stack={stack} /> },
+  { header: "Despawns", width: 196, cell: (stack) => <Countdown dueTick={stack.despawnTick} /> },
+  { ...valueColumn((stack) => [stack.item]), secondary: true },
 ];
 
 function PileView({ pile: { place, stacks } }: { pile: Pile }) {

@@ -52,7 +52,7 @@ const COLUMNS: Column<Pile>[] = [
   { header: "Place", width: 170, secondary: true, cell: (pile) => <Whereabouts place={pile.place} /> },
   { header: "Holds", cell: (pile) => <Contents pile={pile} /> },
   { header: "Stacks", width: 72, align: "right", secondary: true, cell: (pile) => formatNumber(pile.stacks) },
-  { header: "Next despawn", width: 176, cell: (pile) => <Countdown dueTick={pile.nextDespawnTick} /> },
+  { header: "Next despawn", width: 196, cell: (pile) => <Countdown dueTick={pile.nextDespawnTick} /> },
   valueColumn((pile) => pile.items),
 ];
 

@@ -73,7 +73,7 @@ const COLUMNS: Column<Node>[] = [
       </Link>
     ),
   },
-  { header: "State", width: 250, cell: (node) => <State respawnTick={node.respawnTick} /> },
+  { header: "State", width: 270, cell: (node) => <State respawnTick={node.respawnTick} /> },
 ];
 
 const RESPAWN_COLUMN: Column<Node> = {

@@ -22,7 +22,7 @@ import { ZoneMap } from "../ui/zone-map";
 type Summary = Outputs["overview"]["summary"];
 
 const DEATH_COLUMNS: Column<Summary["deaths"][number]>[] = [
-  { header: "Death", width: 116, cell: (death) => <IdLink kind="death" id={death.deathId} /> },
+  { header: "Death", width: 124, cell: (death) => <IdLink kind="death" id={death.deathId} /> },
   { header: "Player", cell: (death) => <PlayerLink {...death} /> },
   { header: "Killed by", cell: (death) => death.killedBy },
   { header: "Place", secondary: true, cell: (death) => <Whereabouts place={death.place} /> },

@@ -7,10 +7,10 @@ import { ActionDialog } from "../ui/action-dialog";
 import { type FieldReader, SelectField, TextField } from "../ui/form";
 
 const ROLE_SUMMARIES: Record<Role, string> = {
-  viewer: "Reads everything but staff accounts",
-  support: "Respawns players, clears locks and restores items",
-  developer: "Uses the lab, respawns resources and injects faults",
-  admin: "Does everything, including approvals and accounts",
+  viewer: "Viewer: reads everything but staff accounts",
+  support: "Support: respawns players and restores items",
+  developer: "Developer: uses the lab and injects faults",
+  admin: "Admin: everything, including approvals and accounts",
 };
 
 /** Every role may read. The list in `@sexton/db` can't be imported into a browser. */
@@ -23,7 +23,7 @@ function RoleField({ current }: { current: Role }) {
     <SelectField name="role" label="Role" defaultValue={current}>
       {ROLES.map((role) => (
         <option key={role} value={role}>
-          {role}: {ROLE_SUMMARIES[role].toLowerCase()}
+          {ROLE_SUMMARIES[role]}
         </option>
       ))}
     </SelectField>

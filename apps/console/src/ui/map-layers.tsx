@@ -57,7 +57,7 @@ export function MapAreas({ areas, projection }: { areas: readonly Area[]; projec
         >
           <title>{`${name} · ${ZONE_NAMES[zoneType]}`}</title>
         </rect>
-        {right - labelX > name.length * LETTER_PX && bottom - labelY > 6 && (
+        {Math.min(right, left(projection.bounds.maxX)) - labelX > name.length * LETTER_PX && bottom - labelY > 6 && (
           <text x={labelX} y={labelY} className="pointer-events-none font-medium text-[11px]">
             {name}
           </text>

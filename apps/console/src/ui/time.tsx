@@ -14,7 +14,12 @@ export function Time({ timeMs }: { timeMs: number }) {
 }
 
 function Tick({ tick }: { tick: number }) {
-  return <span className="whitespace-nowrap text-muted tabular-nums"> · tick {formatNumber(tick)}</span>;
+  return (
+    <span className="text-muted tabular-nums">
+      {" · "}
+      <span className="whitespace-nowrap">tick {formatNumber(tick)}</span>
+    </span>
+  );
 }
 
 /** "14:03:27 · tick 18,204", for a tick that has happened. `timeMs` is null where its time is no longer kept. */

@@ -126,7 +126,7 @@ export function ZoneMap(props: ZoneMapProps) {
       <fieldset
         aria-label="Map view. Arrow keys pan."
         onKeyDown={panByKey}
-        className="absolute top-2 right-2 flex flex-col gap-1"
+        className="absolute right-2 bottom-6 flex flex-col gap-1"
       >
         <Button size="small" aria-label="Zoom in" onClick={() => setView(zoomed(view, 2))}>
           <Plus />

@@ -45,17 +45,21 @@ function newestFirst(a: LogEntry, b: LogEntry): number {
   return b.timeMs - a.timeMs || SOURCES.indexOf(a.source) - SOURCES.indexOf(b.source) || b.id - a.id;
 }
 
-/** The rows of `source` that come after the cursor, in the order above. */
-function after(source: Source, cursor: string | undefined): SQL | undefined {
-  const [, timeMs, cursorSource, id] = AUDIT_CURSOR.exec(cursor ?? "") ?? [];
-  if (timeMs === undefined) return undefined;
-  const table = TABLES[source];
-  const idsAtSameTime = source === cursorSource ? Number(id) : source === "staff" ? Number.MAX_SAFE_INTEGER : 0;
-  return sql`${table.timeMs} <= ${Number(timeMs)} and (${table.timeMs} < ${Number(timeMs)} or ${table.id} < ${idsAtSameTime})`;
+/**
+ * The rows of `source` up to `toMs` that come after the cursor, in the order above. The two make one upper bound:
+ * given both, SQLite would start each page's search from `toMs`.
+ */
+function upTo(source: Source, { toMs, cursor = "" }: { toMs?: number; cursor?: string }): SQL | undefined {
+  const { timeMs, id } = TABLES[source];
+  const [, cursorTime, cursorSource, cursorId] = AUDIT_CURSOR.exec(cursor) ?? [];
+  if (cursorTime === undefined) return toMs === undefined ? undefined : lte(timeMs, toMs);
+  const cursorMs = Number(cursorTime);
+  const idLimit = source === cursorSource ? Number(cursorId) : source === "staff" ? Number.MAX_SAFE_INTEGER : 0;
+  return and(lte(timeMs, Math.min(cursorMs, toMs ?? cursorMs)), sql`(+${timeMs} < ${cursorMs} or +${id} < ${idLimit})`);
 }
 
 function matching(source: Source, filter: AuditFilter, playerIds: string[] | undefined): SQL | undefined {
-  const { action, actor, staffOnly, outcome, fromMs, toMs } = filter;
+  const { action, actor, staffOnly, outcome, fromMs } = filter;
   const table = TABLES[source];
   // SQLite has no statistics here, and would as soon read every LOOT_SUCCESS as one player's rows. A unary plus keeps
   // it off a column's indexes, which leaves it the narrowest: the player's, then the actor's.
@@ -70,7 +74,6 @@ function matching(source: Source, filter: AuditFilter, playerIds: string[] | und
     // Spelt out, as the partial index on failures needs.
     outcome && sql`${column(table.success, byPerson)} = ${sql.raw(outcome === "failed" ? "0" : "1")}`,
     fromMs === undefined ? undefined : gte(table.timeMs, fromMs),
-    toMs === undefined ? undefined : lte(table.timeMs, toMs),
   );
 }
 
@@ -97,7 +100,7 @@ export function listAuditLog(
     const rows = files[source]
       ?.select()
       .from(table)
-      .where(and(matching(source, query, playerIds), after(source, query.cursor)))
+      .where(and(matching(source, query, playerIds), upTo(source, query)))
       .orderBy(desc(table.timeMs), desc(table.id))
       .limit(size + 1)
       .all();
