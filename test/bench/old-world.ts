@@ -1,6 +1,7 @@
 // A world with a long history, against a fresh one.
 import { closingAfter, openWorldReader, readMeta } from "@sexton/db";
 import { TestWorker } from "../harness/index.ts";
+import { benchConsole } from "./console.ts";
 import { FULL_WORLD } from "./full-world.ts";
 import { describe, figure, report, spreadOf } from "./report.ts";
 import { durationsOf, runWorkload } from "./run.ts";
@@ -22,6 +23,7 @@ export async function benchOldWorld(redisUrl: string): Promise<void> {
     ratio <= 1.5,
   );
   await benchRestart(old, redisUrl);
+  await benchConsole(old, redisUrl);
 }
 
 async function benchRestart({ dataDir, manifests }: BenchWorld, redisUrl: string): Promise<void> {

@@ -15,16 +15,17 @@ export interface RunOptions {
   ticks: number;
   /** `manual` runs the ticks back to back, and is possible only while a tick's commands fit one request. */
   clock: "manual" | "realtime";
+  port?: number;
   /** Runs beside the load, and should return once `signal` aborts. */
   meanwhile?: (worker: TestWorker, signal: AbortSignal) => Promise<void>;
 }
 
 export async function runWorkload(
   world: BenchWorld,
-  { redisUrl, ticks, clock, meanwhile }: RunOptions,
+  { redisUrl, ticks, clock, port, meanwhile }: RunOptions,
 ): Promise<TickTiming[]> {
   const { dataDir, manifests, players } = world;
-  const flags = ["--max-commands-per-tick", Math.ceil(players * 1.5)];
+  const flags = ["--max-commands-per-tick", Math.max(5000, players * 1.5), ...(port ? ["--port", port] : [])];
   const worker = await TestWorker.start({ dataDir, manifests, clock, redisUrl, flags });
   const fromMs = Date.now();
   const loadEnded = new AbortController();
