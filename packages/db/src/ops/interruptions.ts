@@ -2,7 +2,7 @@ import { TICK_MS } from "@sexton/sim";
 import { and, desc, eq, gt, gte, lte } from "drizzle-orm";
 import type { Db } from "../connection/connect.ts";
 import { checkpoints, type TickTiming, tickTimings } from "../schema/index.ts";
-import { clipMinute, during, readMinutes, type Stretch } from "./stretch.ts";
+import { during, readWorstMinutes, type Stretch } from "./stretch.ts";
 
 /** A wait between two ticks is longer than this only if at least one tick was missed. */
 const PAUSE_MS = 2 * TICK_MS;
@@ -46,11 +46,9 @@ function readPauses(db: Db, stretch: Stretch): Interruption[] {
       .where(and(during(tickTimings.timeMs, minute), gt(tickTimings.latenessMs, TICK_MS)))
       .all();
   return (
-    readMinutes(db, stretch)
-      .filter(({ maxLatenessMs }) => maxLatenessMs > TICK_MS)
-      .sort((a, b) => b.maxLatenessMs - a.maxLatenessMs)
-      .slice(0, MAX_MINUTES_SEARCHED)
-      .flatMap((minute) => lateTicksDuring(clipMinute(minute, stretch)))
+    readWorstMinutes(db, stretch, "maxLatenessMs", MAX_MINUTES_SEARCHED)
+      .filter(({ minute }) => !minute || minute.maxLatenessMs > TICK_MS)
+      .flatMap(lateTicksDuring)
       .map(({ tick, timeMs }) => ({ kind: "pause" as const, fromMs: endOfTick(db, tick - 1) ?? timeMs, toMs: timeMs }))
       // The tick after a slow one is late too, but follows it with no wait.
       .filter(({ fromMs, toMs }) => toMs - fromMs > PAUSE_MS)
