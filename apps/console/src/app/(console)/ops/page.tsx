@@ -1,0 +1,1 @@
+export { OpsPage as default } from "../../../ops/ops-page";
