@@ -1,12 +1,13 @@
-import { execFileSync, spawnSync } from "node:child_process";
-import { rmSync, writeFileSync } from "node:fs";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { dataFiles } from "@sexton/db";
+import { dataFiles, packagePath } from "@sexton/db";
 import { KEPT, LOADOUT } from "@sexton/sim/testing";
 import Database from "better-sqlite3";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { scratchDir, sexton, until } from "../harness/index.ts";
-import { has } from "../tools/programs.ts";
+import { freePort, has } from "../tools/programs.ts";
 import { joinWith, owned } from "./rig.ts";
 import { forThisTest, tinyWorkers } from "./tiny-workers.ts";
 
@@ -116,4 +117,19 @@ describe.for([
       expect((await sexton(["verify", "--data", worker.dataDir])).status).toBe(0);
     },
   );
+});
+
+test.runIf(existsSync("/dev/full"))("a log that can't be written doesn't stop the world", async () => {
+  const { dataDir, options } = newWorker();
+  const port = await freePort();
+  const args = [packagePath("dist", "sexton.js"), "worker", "--data", dataDir, "--port", String(port)];
+  const stdio = ["ignore", openSync("/dev/full", "w"), "ignore"];
+  const child = spawn(process.execPath, args, { stdio, env: { REDIS_URL: options.redisUrl } });
+  onTestFinished(() => void child.kill("SIGKILL"));
+
+  const metrics = () => fetch(`http://127.0.0.1:${port}/metrics`, { signal: AbortSignal.timeout(10_000) });
+  const hasTicked = async () => /^sexton_ticks_total\S* ([3-9]|\d\d)/m.test(await (await metrics()).text());
+  await until("a few ticks", () => hasTicked().catch(() => false));
+  child.kill("SIGTERM");
+  expect(await once(child, "exit")).toEqual([0, null]);
 });
