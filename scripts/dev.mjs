@@ -18,15 +18,13 @@ let command;
 let stopping = false;
 
 async function stopCommand() {
-  const running = command;
-  command = undefined;
-  if (running?.kill("SIGTERM")) await once(running, "exit");
+  if (command?.kill("SIGTERM")) await once(command, "exit");
 }
 
 function startCommand() {
   const started = spawn(process.execPath, startArguments("--dev", ...process.argv.slice(2)), { stdio: "inherit" });
   started.on("exit", () => {
-    if (command === started) console.log("Sexton has stopped. Save a change to start it again.");
+    if (!started.killed) console.log("Sexton has stopped. Save a change to start it again.");
   });
   command = started;
 }
@@ -43,7 +41,7 @@ const restartAfterBuild = {
   },
 };
 
-const { context } = await import("esbuild");
+const { context, stop: stopEsbuild } = await import("esbuild");
 const watcher = await context({ ...bundleOptions(restartAfterBuild), logLevel: "info" });
 await watcher.watch();
 
@@ -52,6 +50,7 @@ for (const signal of ["SIGINT", "SIGTERM"]) {
     if (stopping) return;
     stopping = true;
     await stopCommand();
+    await stopEsbuild();
     process.exit();
   });
 }
