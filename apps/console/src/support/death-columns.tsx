@@ -22,7 +22,7 @@ export const DEATH_COLUMNS = {
   },
   killer: { header: "Killed by", cell: ({ killedBy }) => <bdi>{killedBy}</bdi> },
   zone: { header: "Zone", width: 116, secondary: true, cell: ({ zoneType }) => <ZoneBadge zoneType={zoneType} /> },
-  missing: { header: "Missing", width: 300, secondary: true, cell: ({ missing }) => <ItemSummary items={missing} /> },
-  outcome: { header: "Outcome", width: 144, cell: (death) => <Outcome death={death} /> },
+  missing: { header: "Missing", secondary: true, cell: ({ missing }) => <ItemSummary items={missing} most={1} /> },
+  outcome: { header: "Outcome", width: 168, cell: (death) => <Outcome death={death} /> },
   value: { ...valueColumn(({ missing }) => missing), header: "Value missing", width: 116 },
 } satisfies Record<string, Column<DeathSummary>>;

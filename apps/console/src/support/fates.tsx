@@ -37,7 +37,7 @@ export function Outcome({ death: { fates } }: { death: DeathSummary }) {
       <FateBadge fate={first} />
       {others.length > 0 && (
         <span className="text-muted text-xs" title={others.map((fate) => FATES[fate].label).join(", ")}>
-          +{others.length}
+          in part
         </span>
       )}
     </span>

@@ -39,7 +39,7 @@ const COLUMNS: Column<PlayerSummary>[] = [
       ),
   },
   { header: "Killed by", secondary: true, cell: ({ lastDeath }) => <bdi>{lastDeath?.killedBy}</bdi> },
-  { header: "Outcome", width: 148, cell: ({ lastDeath }) => lastDeath && <Outcome death={lastDeath} /> },
+  { header: "Outcome", width: 172, cell: ({ lastDeath }) => lastDeath && <Outcome death={lastDeath} /> },
 ];
 
 const NO_PLAYERS = (

@@ -78,11 +78,18 @@ export const supportRouter = router({
     ),
 
   itemHistory: procedure("read")
-    .input(ofPlayer.extend({ item: text.optional(), from: timeMs, to: timeMs }))
-    .query(({ ctx, input: { item, from, to, ...rest } }) =>
+    .input(ofPlayer.extend({ item: text.optional(), only: z.literal("losses").optional(), from: timeMs, to: timeMs }))
+    .query(({ ctx, input: { item, only, from, to, ...rest } }) =>
       readWorld(ctx, ({ db, catalog }) => {
         const itemIds = item === undefined ? undefined : searchItems(catalog, item, ITEMS_MATCHED).map(({ id }) => id);
-        const page = readItemHistory(db, { ...rest, itemIds, fromMs: from, toMs: to, limit: HISTORY_ROWS });
+        const page = readItemHistory(db, {
+          ...rest,
+          itemIds,
+          lossesOnly: only === "losses",
+          fromMs: from,
+          toMs: to,
+          limit: HISTORY_ROWS,
+        });
         return { ...page, rows: page.rows.map((line) => withNamedItems(catalog, line)) };
       }),
     ),

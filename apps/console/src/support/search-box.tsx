@@ -82,6 +82,7 @@ function Finder({ close }: { close: () => void }) {
   }
 
   let message = settled ? "No player has that in their name, and nothing has that id." : "Searching…";
+  if (settled && text.trim().length < 3) message = "No name starts with that. Type on to search inside names.";
   if (error) message = describeFailure(error).message;
   if (blank) message = "Type part of a name, or the id of a player, death, gravestone, ground stack, tile or resource.";
 

@@ -12,7 +12,8 @@ import { type PlayerRef, playerRef } from "./player-refs.ts";
 
 type Gain = "granted" | "gathered" | "exchanged_in" | "received" | "picked_up" | "looted" | "kept" | "delivered";
 type Owed = "restored" | "compensated" | "held_over";
-type Loss = "died" | "dropped" | "consumed" | "exchanged_out" | "gave" | "reclaimed";
+const LOSSES = ["died", "dropped", "consumed", "exchanged_out", "gave", "reclaimed"] as const;
+type Loss = (typeof LOSSES)[number];
 export type Deed = Gain | Owed | Loss | "equipped" | "unequipped";
 
 export interface HistoryLine {
@@ -65,8 +66,7 @@ function deedOfGiver({ fromKind, toKind, toId, deathId }: Entry): Deed {
 }
 
 /** Neighbouring entries with one key make one line. Each item of a drop gets its own, to show its own outcome. */
-function lineKey(entry: Entry, playerId: string): string {
-  const deed = deedOf(entry, playerId);
+function lineKey(entry: Entry, deed: Deed): string {
   const ofDrop = deed === "dropped" ? [entry.itemId, entry.tileKey] : [];
   return JSON.stringify([entry.tick, deed, entry.reason, entry.deathId, entry.playerId, entry.receiverId, ofDrop]);
 }
@@ -97,6 +97,7 @@ function toLine(db: Db, playerId: string, { oldest, entries }: Run): HistoryLine
 export interface HistoryRequest extends PageRequest {
   playerId: string;
   itemIds?: string[];
+  lossesOnly?: boolean;
   /** Both ends are included. */
   fromMs?: number;
   toMs?: number;
@@ -115,7 +116,7 @@ const DEFAULT_BUDGET_MS = 40;
 
 /** Newest first. */
 export function readItemHistory(db: Db, request: HistoryRequest): HistoryPage {
-  const { playerId, itemIds, fromMs, toMs, cursor, limit, budgetMs = DEFAULT_BUDGET_MS } = request;
+  const { playerId, itemIds, lossesOnly, fromMs, toMs, cursor, limit, budgetMs = DEFAULT_BUDGET_MS } = request;
   const deadline = performance.now() + budgetMs;
   return readTogether(db, () => {
     const meta = readMeta(db);
@@ -133,7 +134,9 @@ export function readItemHistory(db: Db, request: HistoryRequest): HistoryPage {
     const range = { playerId, itemIds, from, before: Math.min(end, cursor ?? end) };
     for (const { entries, backTo } of entriesNewestFirst(db, range)) {
       for (const entry of entries) {
-        const key = lineKey(entry, playerId);
+        const deed = deedOf(entry, playerId);
+        if (lossesOnly && !LOSSES.some((loss) => loss === deed)) continue;
+        const key = lineKey(entry, deed);
         const run = runs.at(-1);
         if (run?.key === key) {
           run.oldest = entry;

@@ -25,7 +25,10 @@ function Circumstances({ death }: { death: Death }) {
   const { player, killer, killedBy, position, zoneType, areaName, wasOnline } = death;
   const where = `${areaName ?? ZONE_NAMES[zoneType]}, at ${formatPosition(position)}`;
   return (
-    <section aria-label="Circumstances" className="card grid overflow-hidden md:grid-cols-2 xl:grid-cols-1">
+    <section
+      aria-label="Circumstances"
+      className="card grid overflow-hidden max-xl:order-first md:grid-cols-2 xl:grid-cols-1"
+    >
       <div className="p-4">
         <Facts>
           <Fact label="Player">
@@ -79,13 +82,13 @@ function DeathView({ death }: { death: Death }) {
   return (
     <Page title={title} parent={DEATHS} badges={badges} actions={<Interventions death={death} />}>
       <Headlines death={death} />
-      <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,1fr)_23rem]">
-        <div className="flex min-w-0 flex-col gap-5">
+      <div className="grid grid-cols-1 items-start gap-5 xl:grid-cols-[minmax(0,1fr)_23rem]">
+        <div className="flex min-w-0 flex-col gap-5 max-xl:contents">
           <RestorePanel deathId={death.deathId} />
           <ItemFates death={death} />
           <ServerHealth death={death} />
         </div>
-        <div className="flex min-w-0 flex-col gap-5">
+        <div className="flex min-w-0 flex-col gap-5 max-xl:contents">
           <Circumstances death={death} />
           <Timeline death={death} />
         </div>

@@ -19,7 +19,8 @@ function share({ lines }: Death, kinds: FateKind[]) {
   return {
     any: parts.length > 0,
     value: formatNumber(totalValue(parts.flatMap((part) => part.lines))),
-    note: words.join(" · "),
+    // A line may break between parts, but not inside one.
+    note: words.map((part) => part.replaceAll(" ", "\u00a0")).join(" · "),
   };
 }
 
@@ -49,7 +50,7 @@ export function Headlines({ death }: { death: Death }) {
         value={standing.value}
         note={standing.any ? standingNote : "Nothing left to collect"}
       />
-      <Stat label="With the player" value={safe.value} note={safe.note || "Nothing kept or returned"} />
+      <Stat label="Kept or returned" value={safe.value} note={safe.note || "Nothing has come back"} />
       <Stat
         label="Server at the time"
         value={<span className={verdict.colour}>{verdict.word}</span>}

@@ -19,7 +19,7 @@ const COLUMNS: Column<FateLine>[] = [
     wrap: true,
     cell: ({ fate, by, cause }) => (
       <span className="text-muted">
-        <FateBadge fate={fate} /> {cause && CAUSES[cause]}
+        <FateBadge fate={fate} /> {cause && `(${CAUSES[cause]})`}
         {by && (
           <>
             by <Who player={by} />

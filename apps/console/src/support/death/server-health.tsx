@@ -73,7 +73,7 @@ export function ServerHealth({ death: { health } }: { death: Death }) {
         <span className="text-muted">
           {findings(health).join(". ")}
           {stoppedMs > 0 && ", so the worker was down or frozen"}.
-          {verdict === "steady" && " The player's own connection can't be seen from here."}
+          {verdict === "steady" && " Their connection isn't measured."}
           {!detail && ` Single ticks are no longer kept, so this covers ${formatTime(fromMs)} to ${formatTime(toMs)}.`}
         </span>
       </p>

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
-import { parseAsInteger, parseAsString } from "nuqs";
+import { parseAsInteger, parseAsString, parseAsStringLiteral } from "nuqs";
 import { LIVE_LIST, trpc } from "../../frame/api";
-import { FilterBar, NoMatches, TextFilter, TimeFilter } from "../../ui/filters";
+import { FilterBar, NoMatches, SelectFilter, TextFilter, TimeFilter } from "../../ui/filters";
 import { formatNumber, formatTime } from "../../ui/format";
 import { totalValue } from "../../ui/item";
 import { Section } from "../../ui/page";
@@ -12,7 +12,12 @@ import { Time } from "../../ui/time";
 import { useList } from "../../ui/use-list";
 import { DEEDS, HistorySentence, type Line } from "./history-sentence";
 
-const FILTERS = { item: parseAsString, from: parseAsInteger, to: parseAsInteger };
+const FILTERS = {
+  item: parseAsString,
+  only: parseAsStringLiteral(["losses"]),
+  from: parseAsInteger,
+  to: parseAsInteger,
+};
 
 const COLUMNS: Column<Line>[] = [
   {
@@ -56,6 +61,12 @@ export function ItemHistory({ playerId }: { playerId: string }) {
       <div className="border-b px-4 py-2.5">
         <FilterBar>
           <TextFilter label="Item" {...bind("item")} />
+          <SelectFilter
+            label="Show"
+            any="Gains and losses"
+            options={[{ value: "losses", label: "Losses only" }]}
+            {...bind("only")}
+          />
           <TimeFilter label="From" {...bind("from")} />
           <TimeFilter label="To" {...bind("to")} />
         </FilterBar>

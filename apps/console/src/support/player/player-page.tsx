@@ -2,6 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
+import { CompensateButton } from "../../approvals/compensate-button";
 import { PendingRequests } from "../../approvals/pending-requests";
 import { PlayerNotes } from "../../approvals/player-notes";
 import { LIVE, trpc } from "../../frame/api";
@@ -61,6 +62,7 @@ function PlayerView({ player }: { player: Player }) {
       <Link href={`/audit?player=${encodeURIComponent(playerId)}`} prefetch={false} className={buttonClass()}>
         Audit log
       </Link>
+      <CompensateButton {...subject} />
       {duelOpponent ? <EndDuel {...subject} /> : deathId !== null && <ForceRespawn {...subject} />}
     </>
   );

@@ -14,7 +14,7 @@ import { DEATH_COLUMNS } from "../death-columns";
 import { Justification } from "../justification";
 
 const { death, time, killer, zone, missing, outcome, value } = DEATH_COLUMNS;
-const DEATHS = [death, time, killer, zone, missing, outcome, value];
+const DEATHS = [death, time, { ...killer, width: 140 }, zone, missing, outcome, value];
 
 export function PlayerDeaths({ playerId }: { playerId: string }) {
   const paging = usePaging("deathsAfter");
