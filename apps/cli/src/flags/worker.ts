@@ -69,10 +69,8 @@ export function workerSettingsOf(flags: WorkerFlags, port: number): WorkerSettin
 
 /** JSON lines on standard output. */
 export function loggerOf({ logLevel }: WorkerFlags): Logger {
-  return pino({
-    level: logLevel,
-    base: undefined,
-    timestamp: pino.stdTimeFunctions.isoTime,
-    formatters: { level: (level) => ({ level }) },
-  });
+  // A line that can't be written, as on a full disk, is dropped. Pino's own stream would try again for ever.
+  const output = process.stdout.on("error", () => {});
+  const formatters = { level: (level: string) => ({ level }) };
+  return pino({ level: logLevel, base: undefined, timestamp: pino.stdTimeFunctions.isoTime, formatters }, output);
 }
