@@ -1,6 +1,6 @@
 // Whether the server lagged in the minute around a moment.
 import { TICK_MS } from "@sexton/sim";
-import { and, desc, gt, gte, lt } from "drizzle-orm";
+import { and, desc, eq, gt, gte, lt, lte, type SQL } from "drizzle-orm";
 import { type Db, readTogether } from "../connection/connect.ts";
 import { MINUTE_MS, readTimings } from "../history/timings.ts";
 import { type TickMinute, type TickTiming, tickMinutes, tickTimings } from "../schema/index.ts";
@@ -18,6 +18,8 @@ export interface Stretch {
   toMs: number;
 }
 
+type Ran = Pick<TickTiming, "tick" | "timeMs" | "durationMs">;
+
 export interface TickHealth extends Stretch {
   verdict: Verdict;
   /** How many ticks took longer than a tick lasts. */
@@ -26,10 +28,8 @@ export interface TickHealth extends Stretch {
   /** For how long no tick ran, because the worker was down or frozen. */
   stoppedMs: number;
   /** Null once the ticks have been pruned. The figures above are then those of the whole minutes in the stretch. */
-  detail: { ticks: Pick<TickTiming, "tick" | "timeMs" | "durationMs">[]; gaps: Stretch[] } | null;
+  detail: { ticks: Ran[]; gaps: Stretch[] } | null;
 }
-
-type Ran = Pick<TickTiming, "tick" | "timeMs" | "durationMs">;
 
 /** Where a whole tick or more went by with nothing running. A crash loses a tick's timing, which is no gap. */
 function findGaps(ticks: readonly Ran[]): Stretch[] {
@@ -94,8 +94,8 @@ function fromMinutes(db: Db, window: Stretch, minutes: TickMinute[]): TickHealth
 
 /** The minutes that overlap the window, if some of its ticks are no longer kept. */
 function readPrunedMinutes(db: Db, { fromMs, toMs }: Stretch): TickMinute[] {
-  const oldest = db.select().from(tickTimings).orderBy(tickTimings.tick).limit(1).get();
-  if (oldest && (oldest.tick === 1 || oldest.timeMs <= fromMs)) return [];
+  const isKept = (which: SQL) => db.select().from(tickTimings).where(which).limit(1).get() !== undefined;
+  if (isKept(eq(tickTimings.tick, 1)) || isKept(lte(tickTimings.timeMs, fromMs))) return [];
   const { minuteMs } = tickMinutes;
   return db
     .select()
