@@ -74,7 +74,7 @@ export function Circumstances({ setup, position, outcome, change }: Circumstance
           <TextField
             name="killedBy"
             label="Killed by"
-            placeholder="Goblin"
+            placeholder="Unknown"
             maxLength={200}
             value={setup.killedBy ?? ""}
             onChange={(event) => change({ killedBy: event.target.value || null })}
