@@ -2,6 +2,9 @@ import { readdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fromRoot, ROOT, readJson } from "./processes.mjs";
 
+/** Every thread loads these, and as hundreds of small files they are most of the time that it takes to start. */
+const BUNDLED = ["drizzle-orm", "zod"];
+
 /**
  * How esbuild makes dist/. It is flat, so that any part can name a thread or a forked process as `./NAME.js`.
  * @param {import("esbuild").Plugin[]} plugins
@@ -26,7 +29,7 @@ export function bundleOptions(...plugins) {
     platform: "node",
     format: "esm",
     target: "node20",
-    external: Object.keys(readJson(fromRoot("package.json")).dependencies),
+    external: Object.keys(readJson(fromRoot("package.json")).dependencies).filter((name) => !BUNDLED.includes(name)),
     metafile: true,
     plugins: [removeOldChunks, ...plugins],
   };
