@@ -4,7 +4,7 @@ import { useState } from "react";
 import type { Outputs } from "../server/root";
 import { Badge } from "../ui/badge";
 import { Dialog } from "../ui/dialog";
-import { IdLink } from "../ui/links";
+import { type IdKind, IdLink } from "../ui/links";
 import { Fact, Facts } from "../ui/page";
 import type { Column } from "../ui/table";
 import { TickTime, Time } from "../ui/time";
@@ -41,6 +41,10 @@ function subject({ playerId, playerName, details }: Entry) {
   );
 }
 
+function detailLink(kind: IdKind, id: unknown) {
+  return (typeof id === "string" || typeof id === "number") && <IdLink kind={kind} id={String(id)} />;
+}
+
 function EntryFacts({ entry }: { entry: Entry }) {
   const facts = {
     When: when(entry),
@@ -48,6 +52,8 @@ function EntryFacts({ entry }: { entry: Entry }) {
     Actor: actor(entry),
     About: subject(entry),
     Death: entry.deathId && <IdLink kind="death" id={entry.deathId} />,
+    Request: detailLink("request", entry.details.requestId),
+    Incident: detailLink("incident", entry.details.incidentId),
     Reason: entry.reason && <span className="whitespace-pre-wrap">{entry.reason}</span>,
     Ticket: entry.ticket,
     "Approved by": entry.approvedBy,

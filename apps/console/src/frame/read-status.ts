@@ -1,9 +1,20 @@
+import { UserError } from "@sexton/db";
 import type { Member } from "@sexton/db/staff";
 import type { WorldFile } from "../server/world";
 
+/** A damaged world file must not take the frame down with it. Each page's own query says what is wrong. */
+function findMeta(worldFile: WorldFile) {
+  try {
+    return worldFile.find()?.meta;
+  } catch (error) {
+    if (error instanceof UserError) return undefined;
+    throw error;
+  }
+}
+
 /** Who is signed in, and how far the world has got. */
 export function readStatus({ id, name, email, role }: Member, worldFile: WorldFile) {
-  const meta = worldFile.find()?.meta;
+  const meta = findMeta(worldFile);
   return {
     member: { id, name, email, role },
     world: meta

@@ -1,7 +1,10 @@
 import { randomUUID } from "node:crypto";
+import { writeFileSync } from "node:fs";
+import { dataFiles } from "@sexton/db";
 import { LOADOUT, TOWN, tinyCatalog, WILDERNESS } from "@sexton/sim/testing";
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { openStoredWorld } from "../server/stored-world";
+import { openTestConsole } from "../server/testing";
 
 const app = openStoredWorld(tinyCatalog());
 afterAll(() => app.close());
@@ -75,6 +78,15 @@ test("piles come by their newest matching stack, and show all that they hold", a
 test("an action says that it can't be sent while there is no worker", async () => {
   const action = { playerId: "p0", reason: "Stuck", commandId: randomUUID() };
   await expect(admin.live.forceRespawn(action)).rejects.toMatchObject({ code: "SERVICE_UNAVAILABLE" });
+});
+
+test("a damaged world file is named by the pages that need it, and signs no one out", async () => {
+  const broken = openTestConsole();
+  onTestFinished(() => broken.close());
+  writeFileSync(dataFiles(broken.settings.dataDir).world, "not a database");
+  const viewer = await broken.callerFor("viewer");
+  await expect(viewer.world.status()).resolves.toMatchObject({ world: null });
+  await expect(viewer.live.locks({})).rejects.toThrow("world.sqlite is damaged");
 });
 
 test("no page's query reads the whole of a table that grows", async () => {

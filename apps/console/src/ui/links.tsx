@@ -8,6 +8,8 @@ const PATHS = {
   lock: "/locks/",
   gravestone: "/gravestones/",
   pile: "/piles/",
+  request: "/approvals/",
+  incident: "/incidents/",
   node: "/resources?node=",
 };
 export type IdKind = keyof typeof PATHS;
