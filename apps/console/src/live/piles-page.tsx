@@ -1,7 +1,7 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { Layers } from "lucide-react";
+import { Layers, Shield } from "lucide-react";
 import { parseAsString, parseAsStringLiteral } from "nuqs";
 import { LIVE_LIST, trpc } from "../frame/api";
 import type { Outputs } from "../server/root";
@@ -33,7 +33,7 @@ function Contents({ pile }: { pile: Pile }) {
         <ItemSummary items={pile.items} />
       </span>
       {pile.fromDeath && <Badge tone="warn">Death</Badge>}
-      {pile.anyProtected && <Badge>Protected</Badge>}
+      {pile.anyProtected && <Shield role="img" aria-label="Protected" className="size-3.5 shrink-0 text-muted" />}
       {pile.test && <Badge>Test</Badge>}
     </span>
   );
@@ -67,7 +67,7 @@ export function PilesPage() {
   return (
     <Page
       title="Piles"
-      description="Every tile with something on it, the latest drop first. Protected items are shown too."
+      description="Every tile with something on it, the latest drop first. A shield marks items that only one player can see."
     >
       <FilterBar>
         <TextFilter label="Item" {...bind("item")} />

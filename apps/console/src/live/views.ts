@@ -80,7 +80,8 @@ export function viewGravestone(world: World, gravestone: Gravestone) {
   return {
     ...{ gravestoneId, deathId, test, expiresAtTick, spawnedTick },
     ...playerOf(world, gravestone.playerId),
-    place: placeOf(world, gravestone.position),
+    // Only a safe death leaves one, whatever the map says of the spot.
+    place: { ...placeOf(world, gravestone.position), zoneType: "SAFE_AREA" as const },
     items: nameItems(world.catalog, gravestone.items),
   };
 }

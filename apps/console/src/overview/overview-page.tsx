@@ -41,20 +41,21 @@ function More({ href, children }: { href: string; children: string }) {
 function Census({ census, maxGroundItems }: Summary) {
   return (
     <Stats>
-      <Stat label="Players online" value={formatNumber(census.playersOnline)} href="/players" />
-      <Stat label="Death locks" value={formatNumber(census.deathLocks)} href="/locks" />
-      <Stat label="Gravestones" value={formatNumber(census.gravestones)} href="/gravestones" />
+      <Stat label="Players online" value={formatNumber(census.playersOnline)} note="right now" href="/players" />
+      <Stat label="Death locks" value={formatNumber(census.deathLocks)} note="still open" href="/locks" />
+      <Stat label="Gravestones" value={formatNumber(census.gravestones)} note="standing" href="/gravestones" />
       <Stat
         label="Ground stacks"
-        value={
-          <>
-            {formatNumber(census.groundItems)}
-            <span className="font-normal text-muted text-xs tracking-normal"> of {formatNumber(maxGroundItems)}</span>
-          </>
-        }
+        value={formatNumber(census.groundItems)}
+        note={`of ${formatNumber(maxGroundItems)}`}
         href="/piles"
       />
-      <Stat label="Depleted nodes" value={formatNumber(census.resourcesDepleted)} href="/resources?state=depleted" />
+      <Stat
+        label="Depleted nodes"
+        value={formatNumber(census.resourcesDepleted)}
+        note="waiting to return"
+        href="/resources?state=depleted"
+      />
     </Stats>
   );
 }

@@ -28,7 +28,7 @@ export function ItemSummary({ items, most = 2 }: { items: readonly NamedItem[]; 
           <Item {...item} />
         </span>
       ))}
-      {items.length > most && <span className="text-muted"> and {items.length - most} more</span>}
+      {items.length > most && <span className="text-muted">, +{items.length - most} more</span>}
     </span>
   );
 }
