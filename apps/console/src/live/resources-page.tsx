@@ -36,7 +36,7 @@ function State({ respawnTick }: Pick<Node, "respawnTick">) {
   if (respawnTick === null) return <span className="text-muted">Available</span>;
   return (
     <span className="flex items-center gap-2">
-      <Badge tone="warn">Depleted</Badge>
+      <Badge>Depleted</Badge>
       <Countdown dueTick={respawnTick} />
     </span>
   );
