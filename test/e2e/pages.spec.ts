@@ -53,7 +53,7 @@ test.describe("a busy demo world", () => {
   test("the map pans to what lies outside its view, and a marker opens its page", async ({ page }) => {
     await world.send({ type: "ground.spawn", itemId: "bones", quantity: 1, position: { x: 2030, y: 0, z: 2000 } });
     await world.open(page, "viewer", "/map?view=2000,2000,20,20");
-    await expect(page.getByLabel("Piles 0")).toBeChecked();
+    await expect(page.getByRole("checkbox", { name: "Piles 0" })).toBeChecked();
     await page.mouse.move(1300, 500);
     await page.mouse.down();
     await page.mouse.move(400, 500, { steps: 4 });
