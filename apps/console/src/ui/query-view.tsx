@@ -1,7 +1,7 @@
 "use client";
 
 import { CircleAlert, Hourglass, Inbox, Lock, type LucideIcon, SearchX } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { describeFailure } from "../frame/api";
 import { Button } from "./button";
 import { Steady } from "./steady";
@@ -60,12 +60,21 @@ function Failure({ error, retry }: { error: unknown; retry: () => void }) {
 export interface Query<Data> {
   data: Data | undefined;
   error: unknown;
+  errorUpdateCount?: number;
   refetch: () => unknown;
+}
+
+/** A query with no data forgets its error each time it tries again, which would flash the loading state. */
+function useStandingError({ data, error, errorUpdateCount }: Query<unknown>): unknown {
+  const [latest, setLatest] = useState(error);
+  if (error != null && error !== latest) setLatest(error);
+  return error ?? (data === undefined && errorUpdateCount ? latest : null);
 }
 
 /** A query's loading state, its error, or its data. Data that failed to refresh stays up, marked as old. */
 export function QueryView<Data>({ query, children }: { query: Query<Data>; children: (data: Data) => ReactNode }) {
-  const { data, error } = query;
+  const { data } = query;
+  const error = useStandingError(query);
   if (data === undefined) return error ? <Failure error={error} retry={() => query.refetch()} /> : <Loading />;
   return (
     <>
