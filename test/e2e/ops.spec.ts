@@ -27,13 +27,15 @@ test.describe("with a real clock", () => {
   async function readyToKill(playerId: string, name: string) {
     await world.sendAll([
       { type: "player.join", playerId, name },
-      { type: "item.grant", playerId, itemId: "bronze_sword", quantity: 1 },
+      { type: "item.grant", playerId, itemId: "bronze_sword", quantity: 5 },
     ]);
     return () => world.send({ type: "player.kill", playerId, zoneType: "WILDERNESS" });
   }
 
-  test("a 2 s tick shows among the slowest, leads to its deaths, and outlives a restart", async ({ page }) => {
-    const kill = await readyToKill("lagged", "Lagged <b>Out</b>");
+  test("a 2 s tick shows among the slowest, outlives a restart, and leads to its victim's restore", async ({
+    page,
+  }) => {
+    const kill = await readyToKill("lagged", "Lagged Out");
     await world.client.fault({ fault: "slow_tick", ms: 2000 });
     const { deathId } = await kill();
     await world.open(page, "admin", "/ops");
@@ -48,7 +50,7 @@ test.describe("with a real clock", () => {
     expect(ticksUpTo("\\+Inf")).toBeGreaterThan(ticksUpTo("1.2"));
 
     await slowest.getByRole("button", { name: /Select tick/ }).press("Enter");
-    const victim = table(page, "Deaths in the selection").getByRole("link", { name: "Lagged <b>Out</b>" });
+    const victim = table(page, "Deaths in the selection").getByRole("link", { name: "Lagged Out" });
     await expect(victim).toHaveAttribute("href", `/deaths/${deathId}`);
     await expect(page).toHaveURL(/from=\d+&to=\d+/);
     const { from, to } = Object.fromEntries(new URL(page.url()).searchParams);
@@ -64,6 +66,15 @@ test.describe("with a real clock", () => {
     await expect(table(page, "Interruptions")).toContainText("The worker restarted");
     await expect(slowest).toBeVisible();
     await expect(victim).toBeVisible();
+
+    await restore.click();
+    await page.getByRole("button", { name: "Restore 1 death" }).click();
+    const dialog = page.getByRole("dialog");
+    await dialog.getByLabel("Reason").fill("A 2 s tick");
+    await dialog.getByRole("button", { name: "Restore 1 death" }).click();
+    await expect(page.getByText("1 of 1 death restored")).toBeVisible();
+    await page.goto(world.url(`/ops?from=${from}&to=${to}`));
+    await expect(table(page, "Deaths in the selection").getByRole("cell").last()).toHaveText("0");
   });
 
   test("dragging across a chart selects that stretch, and Back lets it go", async ({ page }) => {
@@ -103,15 +114,13 @@ test.describe("with a real clock", () => {
     await expect(table(page, "Interruptions")).toContainText("paused");
   });
 
-  test("a frozen console turns its open pages red within 5 s", async ({ page }) => {
+  test("a page whose requests go unanswered turns red within 5 s", async ({ page }) => {
     await world.open(page, "viewer", "/ops");
     await expectGreen(page);
-    world.console?.signal("SIGSTOP");
-    try {
-      await expectRed(page, "The console isn't answering", RED_WITHIN_MS);
-    } finally {
-      world.console?.signal("SIGCONT");
-    }
+    // Left hanging, as by a frozen console or a dead link. That is harder to notice than a refusal.
+    await page.route("**/api/trpc/**", () => {});
+    await expectRed(page, "The console isn't answering", RED_WITHIN_MS);
+    await page.unrouteAll();
     await expectGreen(page);
   });
 

@@ -5,7 +5,7 @@ export const DAY_MS = 24 * HOUR_MS;
 
 /**
  * These three bound how long a fault stays unseen. A frozen worker shows within `POLL_MS + WORKER_PATIENCE_MS`, and a
- * frozen console, as when one process runs both, within `POLL_MS + CONSOLE_PATIENCE_MS`. The promise is 5 s.
+ * frozen console within `POLL_MS + CONSOLE_PATIENCE_MS`. The promise is 5 s.
  */
 export const POLL_MS = 750;
 export const WORKER_PATIENCE_MS = 1500;
