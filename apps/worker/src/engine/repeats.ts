@@ -14,7 +14,7 @@ const idOf = (input: Input) => (input.type === "rejected" ? undefined : input.id
 export function siftRepeats(db: Db, inputs: readonly Input[]): Sifted {
   const answered = findAnswered(
     db,
-    inputs.flatMap((input) => idOf(input) ?? []),
+    inputs.map(idOf).filter((id) => id !== undefined),
   );
   const firstThisTick = new Map<string, number>();
   const fresh: Input[] = [];
@@ -37,8 +37,9 @@ export function siftRepeats(db: Db, inputs: readonly Input[]): Sifted {
     );
   });
 
-  return {
-    fresh,
-    answer: (results) => sources.flatMap((source) => (typeof source === "number" ? (results[source] ?? []) : source)),
-  };
+  const answer = (results: readonly Result[]) =>
+    sources
+      .map((source) => (typeof source === "number" ? results[source] : source))
+      .filter((result) => result !== undefined);
+  return { fresh, answer };
 }

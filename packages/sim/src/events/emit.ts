@@ -1,5 +1,5 @@
 import type { World } from "../world/world.ts";
-import type { EventBody } from "./schemas.ts";
+import type { EventBody, WorldEvent } from "./schemas.ts";
 
 /** What an event is about. Whatever is about a test death goes to the server alone. */
 export interface Subject {
@@ -10,18 +10,24 @@ export interface Subject {
 export const REAL: Subject = { test: false };
 
 export function tellAll(world: World, about: Subject, body: EventBody): void {
-  if (about.test) tellServer(world, about, body);
-  else world.journal.events.push({ seq: ++world.counters.event, tick: world.tick, audience: "all", ...body });
+  emit(world, about, "all", body);
 }
 
 export function tellPlayer(world: World, about: Subject, to: string, body: EventBody): void {
-  const seq = ++world.counters.event;
-  const { tick, journal } = world;
-  if (about.test) journal.events.push({ seq, tick, audience: "server", to, test: true, ...body });
-  else journal.events.push({ seq, tick, audience: "player", to, ...body });
+  emit(world, about, "player", body).to = to;
 }
 
 export function tellServer(world: World, about: Subject, body: EventBody): void {
-  const seq = ++world.counters.event;
-  world.journal.events.push({ seq, tick: world.tick, audience: "server", ...(about.test && { test: true }), ...body });
+  emit(world, about, "server", body);
+}
+
+/** The body becomes the event, so it must be a new object. Copying it would cost more than the move that it reports. */
+function emit(world: World, about: Subject, audience: WorldEvent["audience"], body: EventBody): WorldEvent {
+  const event = body as WorldEvent;
+  event.seq = ++world.counters.event;
+  event.tick = world.tick;
+  event.audience = about.test ? "server" : audience;
+  if (about.test) event.test = true;
+  world.journal.events.push(event);
+  return event;
 }

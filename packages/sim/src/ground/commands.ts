@@ -28,7 +28,7 @@ export function dropItem(world: World, command: CommandOf<"item.drop">): Result<
 }
 
 export function spawnItem(world: World, command: CommandOf<"ground.spawn">): Result<"ground.spawn"> {
-  const { itemId, quantity, ownerId } = command;
+  const { itemId, quantity, ownerId, despawnTicks, protectionTicks } = command;
   if (!isCreatable(world.catalog, itemId)) return notFound("item", itemId);
   const parcel = { itemId, quantity, stacked: false };
   if (quantity > MAX_SPAWN_UNITS && !arrivesStacked(world, parcel)) {
@@ -39,7 +39,12 @@ export function spawnItem(world: World, command: CommandOf<"ground.spawn">): Res
   }
   const owner = ownerId === undefined ? undefined : world.players.get(ownerId);
   if (ownerId !== undefined && !owner) return notFound("player", ownerId);
-  const site = siteAt(world, clampPosition(command.position), { ...command, test: owner?.test });
+  const site = siteAt(world, clampPosition(command.position), {
+    test: owner?.test,
+    ownerId,
+    despawnTicks,
+    protectionTicks,
+  });
   return placeAll(world, source("spawn"), [parcel], site, "spawn");
 }
 
@@ -47,10 +52,9 @@ function placeAll(world: World, from: Origin, parcels: Parcel[], site: Site, rea
   if (!fitsOnGround(world, parcels, site)) {
     return refuse("ground_full", `The ground is at its limit of ${world.catalog.rules.maxGroundItems} stacks`);
   }
-  return {
-    ok: true,
-    entityIds: parcels.flatMap((parcel) => placeOnGround(world, from, parcel, site, reason).entityIds),
-  };
+  const entityIds: string[] = [];
+  for (const parcel of parcels) entityIds.push(...placeOnGround(world, from, parcel, site, reason).entityIds);
+  return { ok: true, entityIds };
 }
 
 export function pickUpItem(world: World, { playerId, entityId }: CommandOf<"item.pickup">): Result<"item.pickup"> {

@@ -1,7 +1,6 @@
 import { sink } from "../ledger/accounts.ts";
 import { move } from "../ledger/move.ts";
 import type { GroundStack } from "../world/records.ts";
-import { groundItemView } from "../world/views.ts";
 import type { World } from "../world/world.ts";
 import { removeStackIfEmpty, tellViewers } from "./piles.ts";
 
@@ -10,7 +9,18 @@ export function revealDueStacks(world: World): void {
   for (const stack of world.timers.reveals.takeDue(world.tick)) {
     stack.lootProtectionTick = null;
     world.journal.changed.groundStacks.add(stack);
-    tellViewers(world, stack, { type: "ITEM_REVEALED", ...groundItemView(stack), remaining: stack.quantity });
+    const { entityId, itemId, quantity, position, despawnTick } = stack;
+    const droppedBy = stack.droppedBy ?? undefined;
+    tellViewers(world, stack, {
+      type: "ITEM_REVEALED",
+      entityId,
+      itemId,
+      quantity,
+      remaining: quantity,
+      position,
+      despawnTick,
+      droppedBy,
+    });
   }
 }
 

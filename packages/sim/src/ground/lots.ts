@@ -10,13 +10,17 @@ export function putLot(world: World, stack: GroundStack, { itemId, quantity, dea
   world.journal.changed.groundStacks.add(stack);
 
   const newest = stack.lots.at(-1);
-  if (newest && newest.deathId === deathId) newest.quantity += quantity;
-  else if (deathId === undefined) stack.lots.push({ quantity });
-  else {
-    stack.lots.push({ quantity, deathId });
-    const { groundItemIds } = mustGet(world.deaths, deathId);
-    if (!groundItemIds.includes(stack.entityId)) groundItemIds.push(stack.entityId);
+  if (newest && newest.deathId === deathId) {
+    newest.quantity += quantity;
+    return;
   }
+  const lot = deathId === undefined ? { quantity } : { quantity, deathId };
+  // Nearly every stack has one lot, and a push onto an empty list reserves room for 17.
+  if (newest) stack.lots.push(lot);
+  else stack.lots = [lot];
+  if (deathId === undefined) return;
+  const { groundItemIds } = mustGet(world.deaths, deathId);
+  if (!groundItemIds.includes(stack.entityId)) groundItemIds.push(stack.entityId);
 }
 
 /** Takes the oldest units, or with `onlyDeathId` the oldest of that death. */

@@ -5,7 +5,6 @@ import { arrivesStacked, move } from "../ledger/move.ts";
 import { mustGet } from "../world/assert.ts";
 import { type Position, tileCentre, tileKeyOf } from "../world/position.ts";
 import type { GroundStack, Parcel } from "../world/records.ts";
-import { groundItemView } from "../world/views.ts";
 import type { World } from "../world/world.ts";
 import { destroyStack } from "./expiry.ts";
 import { addStack, armStack, disarmStack, groundOf, pileAt, protectedFor, tellViewers } from "./piles.ts";
@@ -79,12 +78,16 @@ export function placeOnGround(
     const stack = mergeInto(world, load, site) ?? newStack(world, load, site);
     if (!stack) break;
     move(world, from, { kind: "ground", stack }, load, reason, deathId);
-    const view = groundItemView(stack);
     tellViewers(world, stack, {
       type: "ITEM_DROPPED",
-      ...view,
+      entityId: stack.entityId,
+      itemId,
       quantity: load.quantity,
       remaining: stack.quantity,
+      position: stack.position,
+      despawnTick: stack.despawnTick,
+      droppedBy: stack.droppedBy ?? undefined,
+      lootProtectionTick: stack.lootProtectionTick ?? undefined,
       deathId,
     });
     landing.entityIds.push(stack.entityId);

@@ -71,9 +71,6 @@ function withdraw(
   { itemId, quantity }: ItemStack,
   deathId: string | undefined,
 ): Shipment[] {
-  const ofDeath = (parcels: Parcel[], deathId: string | undefined): Shipment[] =>
-    deathId === undefined ? parcels : parcels.map((parcel) => ({ ...parcel, deathId }));
-
   switch (from.kind) {
     case "source":
       return [{ itemId, quantity, stacked: from.stacked ?? false, deathId }];
@@ -90,6 +87,10 @@ function withdraw(
       noteChange(world, from.player, "holdings");
       return ofDeath(takeHolding(from.player.holdings, from.kind, itemId, quantity), deathId);
   }
+}
+
+function ofDeath(parcels: Parcel[], deathId: string | undefined): Shipment[] {
+  return parcels.map(({ itemId, quantity, stacked }) => ({ itemId, quantity, stacked, deathId }));
 }
 
 function deposit(world: World, to: Destination, shipment: Shipment): void {
