@@ -61,11 +61,13 @@ test("a despawned loadout is restored within six clicks of the player's name", a
   const dialog = page.getByRole("dialog");
   await expect(dialog.getByRole("list", { name: "Recreated" }).getByRole("listitem")).toHaveCount(5);
   await expect(dialog.getByRole("region", { name: "Preview" })).toContainText("Total value190,000");
-  await page.keyboard.type("Lag spike\tT-1042");
+  await page.keyboard.type("Lag spike");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("T-1042");
   await look(page, "restore-dialog");
   await button(dialog, "Restore").click();
 
-  await expect(dialog.getByLabel("Summary for the ticket")).toHaveValue(/ticket T-1042.*- Shark x 10\n/s);
+  await expect(dialog.getByLabel("Summary for the ticket")).toHaveValue(/ticket T-1042.*- Shark x 10$/s);
   for (const [itemId, quantity] of Object.entries(LOADOUT)) expect(await held(playerId, itemId)).toBe(quantity);
   expect(await world.client.audit({ playerId })).toMatchObject([{ actor: "Sam Support", reason: "Lag spike" }]);
   await button(dialog, "Done").click();
@@ -85,7 +87,7 @@ test("wrong input gets a message beside its field, and a double click delivers o
 
   await dialog.getByLabel("Reason").fill("Lag");
   await button(dialog, "Restore").dblclick();
-  await expect(dialog).toContainText("3 items arrived in the inventory");
+  await expect(dialog.getByRole("list", { name: "Arrived" })).toContainText("Shark × 3");
   expect(await held(playerId, "shark")).toBe(3);
 });
 
@@ -97,7 +99,7 @@ test("a restore whose answer never reached the browser is safe to send again", a
   await confirm(page, "Restore", "Lag");
   await expect(dialog.getByRole("alert")).toContainText("safe to try again");
   await button(dialog, "Restore").click();
-  await expect(dialog).toContainText("4 items arrived");
+  await expect(dialog.getByRole("list", { name: "Arrived" })).toContainText("Shark × 4");
   expect(await held(playerId, "shark")).toBe(4);
 });
 
@@ -163,8 +165,8 @@ test("a note stays text, and a compensation waits until an admin decides", async
 
   await button(page, "Ask to compensate").click();
   await button(page, "Add an item").click();
-  await page.getByPlaceholder("Item's name or id").fill("arrow");
-  await expect(page.getByRole("option")).toHaveCount(3);
+  await page.getByPlaceholder("Item's name or id").fill("rune arrow");
+  await expect(page.getByRole("option")).toHaveCount(1);
   await look(page, "compensate-picker");
   await page.getByRole("option", { name: "Rune arrow" }).click();
   await page.getByLabel("Quantity of Rune arrow").fill("1,500");

@@ -4,7 +4,7 @@ import type { ItemRequest } from "@sexton/db/staff/desk";
 import { Check, Copy } from "lucide-react";
 import { useId, useRef, useState } from "react";
 import { Button } from "../ui/button";
-import { formatNumber, plural } from "../ui/format";
+import { plural } from "../ui/format";
 import { Notice } from "../ui/notice";
 import { ItemGroup } from "./item-groups";
 import { unitsIn } from "./plan";
@@ -26,17 +26,18 @@ export function Outcome({ request }: { request: ItemRequest }) {
   return <Notice tone={STATES[request.state].tone}>{message}</Notice>;
 }
 
+function describeArrival(arrived: number, waiting: number): string {
+  if (waiting === 0) return "It all arrived in the inventory.";
+  if (arrived === 0) return "It all waits in the delivery.";
+  return `${plural(arrived, "item")} arrived, and ${plural(waiting, "waits", "wait")} in the delivery.`;
+}
+
 function Receipt({ request }: { request: ItemRequest }) {
   const { arrived, waiting, leftOut } = arrivalOf(request);
-  const [arrivedUnits, waitingUnits] = [unitsIn(arrived), unitsIn(waiting)];
-  const headline =
-    waitingUnits === 0
-      ? `${plural(arrivedUnits, "item")} arrived in the inventory.`
-      : `${plural(arrivedUnits, "item")} arrived, and ${formatNumber(waitingUnits)} ${waitingUnits === 1 ? "waits" : "wait"} in the delivery.`;
   const why = request.heldUp ? `These wait ${OBSTACLES[request.heldUp.obstacle]}.` : undefined;
   return (
     <div className="@container flex flex-col gap-4">
-      <Notice tone="good">Delivered. {headline}</Notice>
+      <Notice tone="good">Delivered. {describeArrival(unitsIn(arrived), unitsIn(waiting))}</Notice>
       <div className="grid @xl:grid-cols-2 gap-x-6 gap-y-4">
         <div className="flex flex-col gap-3.5">
           <ItemGroup title="Arrived" items={arrived} />
@@ -76,7 +77,7 @@ function Summary({ text }: { text: string }) {
           {copied === undefined ? "Copy" : copied ? "Copied" : "Press Ctrl-C"}
         </Button>
       </div>
-      <textarea id={id} ref={box} readOnly rows={10} value={text} className="input flex-1 bg-subtle py-2 text-xs" />
+      <textarea id={id} ref={box} readOnly rows={12} value={text} className="input flex-1 bg-subtle py-2 text-xs" />
     </div>
   );
 }

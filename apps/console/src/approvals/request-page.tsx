@@ -36,18 +36,19 @@ export function RequestPage() {
           badges={<StateBadge state={request.state} />}
           actions={<DecisionButtons request={request} />}
         >
-          {request.state !== "delivered" && <Outcome request={request} />}
+          {request.state === "delivered" ? (
+            <Section title="Result" description="As it stood at delivery.">
+              <Outcome request={request} />
+            </Section>
+          ) : (
+            <Outcome request={request} />
+          )}
           <div className="grid items-start gap-5 xl:grid-cols-2">
             <Section title="Details">
               <Details request={request} />
             </Section>
             <Items request={request} />
           </div>
-          {request.state === "delivered" && (
-            <Section title="Result" description="As it stood at delivery.">
-              <Outcome request={request} />
-            </Section>
-          )}
         </Page>
       )}
     </RecordPage>

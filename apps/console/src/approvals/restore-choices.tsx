@@ -84,7 +84,7 @@ export function ChoiceList({ title, note, lines, bulk }: ChoiceListProps) {
             most={item.quantity}
             disabled={!ticked || fixed}
             onChange={(typed) => edit({ text: typed })}
-            end={<span className="min-w-18 text-muted text-xs tabular-nums">of {formatNumber(item.quantity)}</span>}
+            end={<span className="min-w-20 text-muted text-xs tabular-nums">of {formatNumber(item.quantity)}</span>}
           >
             <label className="flex min-w-0 flex-1 items-center gap-2 self-stretch">
               <input type="checkbox" checked={ticked} disabled={fixed} onChange={() => edit({ ticked: !ticked })} />

@@ -47,8 +47,9 @@ export function summaryOf(request: ItemRequest): string {
   const when =
     closedAtMs === null ? "" : ` on ${new Date(closedAtMs).toISOString().slice(0, 16).replace("T", " at ")} UTC`;
   return [
-    `${kindOf(request)} ${id} for ${playerName}${deathId ? `, death ${deathId}` : ""}${ticket ? `, ticket ${ticket}` : ""}`,
-    `By ${requestedBy}${approvedBy ? `, approved by ${approvedBy},` : ""}${when}. Total value ${formatNumber(request.value)}.`,
+    `${kindOf(request)} ${id} for ${playerName}${deathId ? ` (${deathId})` : ""}${ticket ? `, ticket ${ticket}` : ""}`,
+    `By ${requestedBy}${approvedBy ? `, approved by ${approvedBy},` : ""}${when}`,
+    `Total value: ${formatNumber(request.value)}`,
     ...list("Arrived in the inventory:", arrived),
     ...(heldUp ? list(`These wait in the delivery ${OBSTACLES[heldUp.obstacle]}:`, waiting) : []),
     ...list("Left out, since they could no longer be delivered as asked:", leftOut),

@@ -22,6 +22,6 @@ export function IncidentBadge({ incident: { toDo, stalled, stoppedBy, tally } }:
 }
 
 export function describeWindow({ fromMs, toMs, zones }: DeathWindow): string {
-  const where = zones.map((zone) => ZONE_NAMES[zone].toLowerCase()).join(" and ") || "every zone";
-  return `${formatTime(fromMs)} to ${formatTime(toMs)}, ${where}`;
+  const where = zones.map((zone) => ZONE_NAMES[zone].toLowerCase()).join(" and ") || "any zone";
+  return `${formatTime(fromMs)} to ${formatTime(toMs)} (${where})`;
 }

@@ -43,11 +43,13 @@ export function IncidentsPage() {
       <FilterBar>
         <TimeFilter label="From" value={from} onChange={(value) => change({ from: value })} />
         <TimeFilter label="To" value={to} onChange={(value) => change({ to: value })} />
-        {RECENT_MINUTES.map((minutes) => (
-          <Button key={minutes} onClick={() => last(minutes)}>
-            Last {minutes} min
-          </Button>
-        ))}
+        <div className="flex gap-2">
+          {RECENT_MINUTES.map((minutes) => (
+            <Button key={minutes} onClick={() => last(minutes)}>
+              Last {minutes} min
+            </Button>
+          ))}
+        </div>
         <fieldset className="flex h-8 items-center gap-3 px-1">
           <legend className="float-left text-muted">Only in</legend>
           {ZONES.map((zone) => (

@@ -3,7 +3,7 @@
 import type { ItemRequest } from "@sexton/db/staff/desk";
 import { useQuery } from "@tanstack/react-query";
 import { parseAsStringLiteral } from "nuqs";
-import { unitsIn } from "../approvals/plan";
+import { unitsIn, valueOfPlan } from "../approvals/plan";
 import { RequestLink, StateBadge } from "../approvals/request-cells";
 import { arrivalOf, STATES } from "../approvals/wording";
 import { LIVE_LIST, trpc } from "../frame/api";
@@ -35,10 +35,10 @@ const COLUMNS: Column<Outputs["incidents"]["players"]["rows"][number]>[] = [
   },
   {
     header: "Deaths",
-    width: 340,
+    width: 360,
     cell: ({ requests }) =>
       requests.map(({ id, deathId, state }) => (
-        <div key={id} className="grid grid-cols-[5.5rem_7rem_1fr] items-center gap-2 py-0.5">
+        <div key={id} className="grid grid-cols-[6.5rem_7rem_1fr] items-center gap-2 py-0.5">
           <span className="truncate">{deathId !== null && <IdLink kind="death" id={deathId} />}</span>
           <span>
             <StateBadge state={state} />
@@ -51,6 +51,13 @@ const COLUMNS: Column<Outputs["incidents"]["players"]["rows"][number]>[] = [
   },
   { ...deliveredColumn("Items arrived", (request) => unitsIn(arrivalOf(request).arrived)), secondary: true },
   { ...deliveredColumn("Left in delivery", (request) => unitsIn(arrivalOf(request).waiting)), secondary: true },
+  {
+    header: "Value lost",
+    width: 120,
+    align: "right",
+    secondary: true,
+    cell: ({ requests }) => formatNumber(requests.reduce((sum, { asked }) => sum + valueOfPlan(asked), 0)),
+  },
   deliveredColumn("Value restored", ({ value }) => value),
 ];
 

@@ -26,7 +26,7 @@ import type { Verdict } from "./preview";
 type Preview = Outputs["incidents"]["preview"];
 
 const VERDICTS: Record<Verdict, { label: string; tone: Tone }> = {
-  restore: { label: "Restore", tone: "accent" },
+  restore: { label: "Included", tone: "good" },
   approval: { label: "Needs approval", tone: "warn" },
   nothing_lost: { label: "Nothing to restore", tone: "neutral" },
   open_request: { label: "Skip: open request", tone: "neutral" },
@@ -91,14 +91,14 @@ function Totals({ preview: { totals, threshold } }: { preview: Preview }) {
         note={`${formatNumber(totals.movedValue)} moved, ${formatNumber(totals.recreatedValue)} recreated`}
       />
       <Stat
-        label="Deaths that need approval"
+        label="Need approval"
         value={formatNumber(totals.needingApproval)}
-        note={`Over ${formatNumber(threshold)} a player in 24 hours`}
+        note={`Deaths that take a player over ${formatNumber(threshold)} in 24 hours`}
       />
       <Stat
-        label="Value taken by others"
+        label="Taken by others"
         value={formatNumber(totals.takenValue)}
-        note="Left out: an incident never mints"
+        note="Value left out, since an incident never mints"
       />
     </Stats>
   );
