@@ -44,7 +44,7 @@ function describeUpcoming(next: Upcoming): ReactNode {
     case "respawn":
       return "they respawn";
     case "stale_respawn":
-      return "they respawn at login, or when the lock goes stale";
+      return "they respawn at login, or offline when this time runs out";
     case "login":
       return "they respawn when they log in";
     case "duel_end":

@@ -1,19 +1,19 @@
 // Whether the server lagged, in words that can go into a reply.
 import type { TickHealth, Verdict } from "@sexton/db/support";
 import { TICK_MS } from "@sexton/sim";
-import { formatDuration, formatNumber, plural } from "../../ui/format";
+import { formatNumber, plural } from "../../ui/format";
 
 export const VERDICTS: Record<Verdict, { word: string; sentence: string; colour: string }> = {
   steady: { word: "No lag", sentence: "The server did not lag.", colour: "" },
   lagged: { word: "Lagged", sentence: "The server lagged.", colour: "text-bad" },
-  lagged_after: { word: "Lagged after", sentence: "The server lagged, but only after the death.", colour: "text-warn" },
+  lagged_after: { word: "Lag after", sentence: "The server lagged, but only after the death.", colour: "text-warn" },
   unknown: { word: "Unknown", sentence: "There is nothing to judge the server by.", colour: "text-muted" },
 };
 
-/** "12 ms", "2.1 s", or "4:12" from a minute up. */
+/** "12 ms", "2.1 s", or "4.2 min". */
 export function formatLapse(durationMs: number): string {
   if (durationMs < 1000) return `${formatNumber(durationMs < 10 ? durationMs : Math.round(durationMs))} ms`;
-  return durationMs < 60_000 ? `${formatNumber(durationMs / 1000)} s` : formatDuration(durationMs);
+  return durationMs < 60_000 ? `${formatNumber(durationMs / 1000)} s` : `${formatNumber(durationMs / 60_000)} min`;
 }
 
 /** The evidence for the verdict, the weightiest first. */

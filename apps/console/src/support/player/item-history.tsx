@@ -67,8 +67,10 @@ export function ItemHistory({ playerId }: { playerId: string }) {
             options={[{ value: "losses", label: "Losses only" }]}
             {...bind("only")}
           />
-          <TimeFilter label="From" {...bind("from")} />
-          <TimeFilter label="To" {...bind("to")} />
+          <div className="flex flex-wrap gap-2">
+            <TimeFilter label="From" {...bind("from")} />
+            <TimeFilter label="To" {...bind("to")} />
+          </div>
         </FilterBar>
       </div>
       <PagedTable
