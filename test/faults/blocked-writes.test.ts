@@ -6,9 +6,9 @@ import { dataFiles, packagePath } from "@sexton/db";
 import { KEPT, LOADOUT } from "@sexton/sim/testing";
 import Database from "better-sqlite3";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { scratchDir, sexton, until } from "../harness/index.ts";
+import { joinWith, scratchDir, sexton, until } from "../harness/index.ts";
 import { freePort, has } from "../tools/programs.ts";
-import { joinWith, owned } from "./rig.ts";
+import { owned } from "./rig.ts";
 import { forThisTest, tinyWorkers } from "./tiny-workers.ts";
 
 const newWorker = tinyWorkers();

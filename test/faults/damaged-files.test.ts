@@ -15,8 +15,8 @@ import { admit } from "@sexton/sim";
 import { LOADOUT, STAFF, tinyCatalog } from "@sexton/sim/testing";
 import { Engine } from "@sexton/worker";
 import { beforeAll, describe, expect, test } from "vitest";
-import { scratchDir, sexton, spawnSexton, until } from "../harness/index.ts";
-import { joinWith, tinyManifests, withWorldFile } from "./rig.ts";
+import { joinWith, scratchDir, sexton, spawnSexton, until } from "../harness/index.ts";
+import { tinyManifests, withWorldFile } from "./rig.ts";
 
 const PAGE_BYTES = 4096;
 const healthy = scratchDir();

@@ -3,8 +3,8 @@ import { connect } from "node:net";
 import { dataFiles } from "@sexton/db";
 import { STAFF, TOWN } from "@sexton/sim/testing";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
-import { GAME_TOKEN, STAFF_TOKEN, type TestWorker, until } from "../harness/index.ts";
-import { joinWith, owned } from "./rig.ts";
+import { GAME_TOKEN, joinWith, STAFF_TOKEN, type TestWorker, until } from "../harness/index.ts";
+import { owned } from "./rig.ts";
 import { forThisTest, tinyWorkers } from "./tiny-workers.ts";
 
 const MIB = 1024 * 1024;

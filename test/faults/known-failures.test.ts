@@ -4,8 +4,8 @@ import { admit, tileKeyOf, withFate } from "@sexton/sim";
 import { ARENA, DROPPED, KEPT, LOADOUT, TOWN, tally, tinyCatalog, WILDERNESS } from "@sexton/sim/testing";
 import { Engine, InjectedFault } from "@sexton/worker";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { scratchDir } from "../harness/index.ts";
-import { joinWith, withWorldFile } from "./rig.ts";
+import { joinWith, scratchDir } from "../harness/index.ts";
+import { withWorldFile } from "./rig.ts";
 
 const playerId = "ann";
 const [kill, respawn, leave, rejoin] = ["kill", "respawn", "leave", "join"].map((act) => ({

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { dataFiles, packagePath } from "@sexton/db";
 import { LOADOUT } from "@sexton/sim/testing";
 import { expect, onTestFinished, test } from "vitest";
-import { scratchDir, sexton, until } from "../harness/index.ts";
-import { joinWith, owned, withWorldFile } from "./rig.ts";
+import { joinWith, scratchDir, sexton, until } from "../harness/index.ts";
+import { owned, withWorldFile } from "./rig.ts";
 import { forThisTest, tinyWorkers } from "./tiny-workers.ts";
 
 const newWorker = tinyWorkers();

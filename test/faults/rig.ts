@@ -2,8 +2,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { dataFiles } from "@sexton/db";
-import type { Command, Rules } from "@sexton/sim";
-import { itemsOf, type Tally, TOWN, tally, tinyCatalog } from "@sexton/sim/testing";
+import type { Rules } from "@sexton/sim";
+import { type Tally, tally, tinyCatalog } from "@sexton/sim/testing";
 import Database from "better-sqlite3";
 import { scratchDir, type TestWorker } from "../harness/index.ts";
 
@@ -22,11 +22,6 @@ export function tinyManifests(rules: Partial<Rules> = {}): string {
   const dir = scratchDir();
   for (const [name, content] of Object.entries(files)) writeFileSync(join(dir, name), JSON.stringify(content));
   return dir;
-}
-
-export function joinWith(playerId: string, units: Tally, position = TOWN): Command[] {
-  const grants = itemsOf(units).map((item) => ({ type: "item.grant", playerId, ...item }) as const);
-  return [{ type: "player.join", playerId, position }, ...grants];
 }
 
 /** Everything that a player holds, wears or is owed, as the worker's API gives it. */

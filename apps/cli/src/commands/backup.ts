@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { restoreBackup, writeBackup } from "@sexton/db";
 import { Command } from "commander";
 import { addSharedFlags, dataDirOf, existingDataDirOf, type SharedFlags } from "../flags/shared.ts";
+import { announcing } from "../terminal/progress.ts";
 import { grouped } from "../terminal/text.ts";
 
 export function backupCommand(): Command {
@@ -11,8 +12,7 @@ export function backupCommand(): Command {
     .configureHelp({ showGlobalOptions: true })
     .action((file: string, flags: SharedFlags) => {
       const dataDir = existingDataDirOf(flags);
-      console.error(`Copying ${dataDir}…`);
-      const { worldId, tick } = writeBackup(dataDir, file);
+      const { worldId, tick } = announcing(`Copying ${dataDir}`, () => writeBackup(dataDir, file));
       console.log(
         `Backed up world "${worldId}" at tick ${grouped(tick)} to ${file} (${(statSync(file).size / 1e6).toFixed(1)} MB).`,
       );
@@ -24,8 +24,7 @@ export function backupCommand(): Command {
     .argument("<file>", "a file made by sexton backup")
     .action((file: string) => {
       const dataDir = dataDirOf(backup.opts<SharedFlags>());
-      console.error(`Checking and unpacking ${file}…`);
-      const { worldId, tick } = restoreBackup(file, dataDir);
+      const { worldId, tick } = announcing(`Checking and unpacking ${file}`, () => restoreBackup(file, dataDir));
       console.log(`Restored world "${worldId}" at tick ${grouped(tick)} into ${dataDir}.`);
       console.log("Tokens are not in a backup. Set the same ones as before, or copy tokens.json from the old folder.");
     });

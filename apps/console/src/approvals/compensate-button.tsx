@@ -5,12 +5,12 @@ import { keepPreviousData, useQuery, useQueryClient } from "@tanstack/react-quer
 import { Plus, X } from "lucide-react";
 import { useState } from "react";
 import { api, trpc } from "../frame/api";
-import { Picker } from "../lab/picker";
 import type { Outputs } from "../server/root";
 import { ActionDialog } from "../ui/action-dialog";
 import { Button } from "../ui/button";
 import { formatNumber } from "../ui/format";
 import { totalValue } from "../ui/item";
+import { Picker } from "../ui/picker";
 import { Total } from "./item-groups";
 import { QuantityRow, readQuantity } from "./quantity-row";
 import { TicketField } from "./ticket-field";

@@ -8,11 +8,11 @@ import { ZoneBadge } from "../ui/badge";
 import { Button } from "../ui/button";
 import { TextField } from "../ui/form";
 import { Section } from "../ui/page";
+import { Picker } from "../ui/picker";
 import { ZoneMap } from "../ui/zone-map";
 import { usePlayerChoices } from "./choices";
 import { DraftInput } from "./draft-input";
 import type { OutcomeData } from "./outcome";
-import { Picker } from "./picker";
 import type { ChangeSetup, Setup } from "./use-setup";
 
 interface CircumstancesProps {

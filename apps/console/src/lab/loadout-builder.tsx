@@ -9,11 +9,11 @@ import { Button } from "../ui/button";
 import { formatNumber } from "../ui/format";
 import { Notice } from "../ui/notice";
 import { Section } from "../ui/page";
+import { Picker } from "../ui/picker";
 import { Empty } from "../ui/query-view";
 import { type Column, Table } from "../ui/table";
 import { useItemChoices, usePlayerChoices } from "./choices";
 import { DraftInput } from "./draft-input";
-import { Picker } from "./picker";
 
 interface LoadoutBuilderProps {
   /** As the address holds them. */
