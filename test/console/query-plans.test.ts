@@ -73,6 +73,7 @@ async function plansOf(work) {
       .prepare("select name from sqlite_master where type = 'table' and sql not like 'create virtual%'")
       .pluck()
       .all(),
+    indexes: new Map(database.prepare("select name, sql from sqlite_master where type = 'index'").raw().all()),
     steps: database
       .prepare(`explain query plan ${sql}`)
       .all(...parameters)
@@ -80,13 +81,19 @@ async function plansOf(work) {
   }));
 }
 
-function growingScans({ sql, tables, steps }) {
-  // With no filter and no sort, a scan that has a limit reads only the rows that it returns.
-  const readsOnePage =
-    /\blimit\b/i.test(sql) && !/\bwhere\b/i.test(sql) && !steps.some((step) => step.includes("TEMP B-TREE"));
+/** The `where` of a query or of a partial index, without quotes and table names. */
+function filterOf(sql = "") {
+  const [, filter] = /\bwhere (.*?)(?: order by | limit |$)/is.exec(sql) ?? [];
+  return filter?.replace(/"\w+"\.|"/g, "");
+}
+
+function growingScans({ sql, tables, indexes, steps }) {
+  const stopsAtLimit = /\blimit\b/i.test(sql) && !steps.some((step) => step.includes("TEMP B-TREE"));
   return steps.filter((step) => {
     const [, table, index] = /^SCAN (\S+)(?: USING (?:COVERING )?INDEX (\S+))?/.exec(step) ?? [];
     const grows = tables.includes(table) && !BOUNDED_TABLES.includes(table) && !BOUNDED_INDEXES.includes(index);
+    // A scan that returns every row it meets reads only one page.
+    const readsOnePage = stopsAtLimit && filterOf(sql) === filterOf(indexes.get(index));
     return step.includes("AUTOMATIC") || (grows && !readsOnePage);
   });
 }

@@ -29,7 +29,7 @@ export function sampleQueries(subjects: Subjects): Record<string, unknown[]> {
       { minX: 0, maxX: 20, minZ: 0, maxZ: 20 },
     ],
 
-    "live.locks": [{}, { player: "nobody" }, { zoneType: "WILDERNESS" }, { stage: "dead" }],
+    "live.locks": [{}, { player: "nobody" }, { zoneType: "WILDERNESS" }, { stage: "dead" }, { cursor: "99" }],
     "live.lock": [{ deathId }],
     "live.gravestones": [{}, { player: "nobody" }],
     "live.gravestone": [{ gravestoneId }],
@@ -43,7 +43,9 @@ export function sampleQueries(subjects: Subjects): Record<string, unknown[]> {
       { player: playerId },
       { action: "LOOT_SUCCESS" },
       { actor: "nobody" },
+      { actor: "*" },
       { outcome: "failed" },
+      { player: playerId, outcome: "failed", cursor: "9.world.9" },
       during,
     ],
     "audit.choices": NO_INPUT,

@@ -70,6 +70,8 @@ const answers = {};
 const records = Object.entries(deaths).flatMap(([playerId, deathId]) => [`players/${playerId}`, `deaths/${deathId}`]);
 for (const path of ["snapshot", "audit", "resources/rock", "piles/250_0", ...records])
   answers[`/v1/${path}`] = await (await worker.request("GET", `/v1/${path}`)).json();
+// A start adds events of its own.
+delete answers["/v1/snapshot"].seq;
 const desk = await readDesk(ada);
 app.close();
 // Killed, so that some holdings are still only in the ledger.

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { dataFiles } from "@sexton/db";
 import { LOADOUT, TOWN, tinyCatalog, WILDERNESS } from "@sexton/sim/testing";
-import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { openStoredWorld } from "../server/stored-world";
 import { openTestConsole } from "../server/testing";
 
@@ -10,7 +10,6 @@ const app = openStoredWorld(tinyCatalog());
 afterAll(() => app.close());
 
 const ids = Array.from({ length: 120 }, (_, index) => `p${index}`);
-const EVERYWHERE = { minX: -999, maxX: 999, minZ: -999, maxZ: 999 };
 const admin = await app.callerFor("admin");
 
 // 110 players die in town, each on a tile of their own, and 10 on one tile of the wilderness. One is offline.
@@ -87,36 +86,4 @@ test("a damaged world file is named by the pages that need it, and signs no one 
   const viewer = await broken.callerFor("viewer");
   await expect(viewer.world.status()).resolves.toMatchObject({ world: null });
   await expect(viewer.live.locks({})).rejects.toThrow("world.sqlite is damaged");
-});
-
-test("no page's query reads the whole of a table that grows", async () => {
-  const client = app.worldFile.open().db.$client;
-  const prepare = vi.spyOn(client, "prepare");
-  await Promise.all([
-    admin.overview.summary(),
-    admin.map.markers(EVERYWHERE),
-    admin.live.locks({}),
-    admin.live.locks({ player: "a", stage: "ground", zoneType: "WILDERNESS", cursor: "99" }),
-    admin.live.gravestones({ player: "a", cursor: "1.a" }),
-    admin.live.gravestone({ gravestoneId: (await admin.live.gravestones({})).rows[0].gravestoneId }),
-    admin.audit.choices(),
-    ...[{ player: "p1" }, { actor: "Ada" }, { actor: "*" }, { action: "LOOT_SUCCESS" }, { from: 1 }].flatMap(
-      (filter) => [
-        admin.audit.entries(filter),
-        admin.audit.entries({ ...filter, outcome: "failed", cursor: "9.world.9" }),
-      ],
-    ),
-  ]);
-  const queries = [...new Set(prepare.mock.calls.map(([sql]) => sql))];
-  prepare.mockRestore();
-  const planOf = (sql) =>
-    client.prepare(`explain query plan ${sql}`).all(...Array.from(sql.matchAll(/\?/g), () => null));
-  const steps = queries.flatMap((sql) => planOf(sql).map(({ detail }) => detail));
-
-  expect(steps).toContainEqual(expect.stringContaining("deaths_locked"));
-  // These walks end early: the first is of live rows only, and the others stop at a page's worth of the newest.
-  const bounded = /INDEX (gravestones_standing|deaths_by_time|audit_by_staff)$/;
-  expect(
-    steps.filter((step) => /^SCAN (players|deaths|gravestones|audit|ledger|tick_)/.test(step) && !bounded.test(step)),
-  ).toEqual([]);
 });

@@ -45,13 +45,17 @@ export function listOpenLocks(db: Db, { player, zoneType, stage, cursor }: LockQ
   return { ...page, rows: page.rows.map((row) => toDeath(row.deaths)), total };
 }
 
+/** How far back to look for real deaths, so that a world full of test deaths is not read whole. */
+const DEATHS_LOOKED_AT = 1000;
+
 /** Real players' deaths, newest first. */
 export function listLatestDeaths(db: Db, most: number): Death[] {
+  const recent = sql`${deaths.serial} > (select max(serial) from ${deaths}) - ${DEATHS_LOOKED_AT}`;
   return db
     .select()
     .from(deaths)
-    .where(sql`${deaths.test} = 0`)
-    .orderBy(desc(deaths.timeMs), desc(deaths.serial))
+    .where(and(recent, eq(deaths.test, false)))
+    .orderBy(desc(deaths.serial))
     .limit(most)
     .all()
     .map(toDeath);

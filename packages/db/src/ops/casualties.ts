@@ -63,6 +63,7 @@ export function readRetryFailures(db: Db, sinceMs: number, limit: number) {
 }
 
 export function readPlayerNames(db: Db, playerIds: string[]): Map<string, string> {
+  if (playerIds.length === 0) return new Map();
   const { playerId, name } = players;
   const rows = db.select({ playerId, name }).from(players).where(inArray(playerId, playerIds)).all();
   return new Map(rows.map((row) => [row.playerId, row.name]));
