@@ -21,7 +21,7 @@ export function rawTimings(world: BenchWorld, before: string): Map<number, numbe
   const engine = new Engine({ dataDir: before, catalog: world.catalog });
   const rawDb = connect(dataFiles(copyOf(before)).world);
   const raw = rawDb.$client;
-  for (const setting of ["cache_size", "wal_autocheckpoint"])
+  for (const setting of ["cache_size", "temp_store", "wal_autocheckpoint"])
     raw.pragma(`${setting} = ${engine.db.$client.pragma(setting, { simple: true })}`);
   const prepared = new Map<string, Database.Statement>();
   const prepare = (sql: string) => prepared.get(sql) ?? prepared.set(sql, raw.prepare(sql)).get(sql);

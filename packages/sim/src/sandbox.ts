@@ -82,7 +82,7 @@ export class Sandbox {
   /** Everything on the position's tile, or with `viewerId` what that player sees there. */
   pile(position: Pick<Position, "x" | "z">, viewerId?: string): PileView {
     const tileKey = tileKeyOf(position);
-    const stacks = [false, true].flatMap((test) => pileAt(this.world, { tileKey, test }));
+    const stacks = [false, true].flatMap((test) => pileAt(this.world, { position, test }));
     if (viewerId === undefined) return pileView(tileKey, stacks);
     const viewer = { playerId: viewerId, test: this.#players.get(viewerId)?.test ?? false };
     return pileView(

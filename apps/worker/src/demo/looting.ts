@@ -1,4 +1,4 @@
-import { type GroundStack, isVisibleTo, type Position, pileAt, tileKeyOf } from "@sexton/sim";
+import { type GroundStack, isVisibleTo, type Position, pileAt } from "@sexton/sim";
 import type { Actor } from "./actor.ts";
 import { distance } from "./atlas.ts";
 import { walkToBank, withdrawFood } from "./banking.ts";
@@ -8,10 +8,10 @@ const PICKS_FOR_A_PILE = 8;
 const EVERYTHING = Number.POSITIVE_INFINITY;
 
 /** The dearest stack on a tile that the player may take and has room for. */
-function bestStackAt(actor: Actor, tileKey: string): { stack: GroundStack; worth: number } | undefined {
+function bestStackAt(actor: Actor, position: Position): { stack: GroundStack; worth: number } | undefined {
   const { player, stage, world } = actor;
   let best: { stack: GroundStack; worth: number } | undefined;
-  for (const stack of pileAt(world, { tileKey, test: false })) {
+  for (const stack of pileAt(world, { position, test: false })) {
     const worth = stack.quantity * (world.catalog.items.get(stack.itemId)?.value ?? 0);
     if (best && worth <= best.worth) continue;
     if (isVisibleTo(stack, player) && !stage.isClaimed(stack) && actor.roomFor(stack.itemId) > 0)
@@ -23,7 +23,7 @@ function bestStackAt(actor: Actor, tileKey: string): { stack: GroundStack; worth
 export function* lootPile(actor: Actor, position: Position, mostStacks: number): Script {
   yield* actor.travelTo(position);
   for (let taken = 0; taken < mostStacks; taken++) {
-    const stack = bestStackAt(actor, tileKeyOf(position))?.stack;
+    const stack = bestStackAt(actor, position)?.stack;
     if (!stack) return;
     actor.stage.claim(stack);
     yield [{ type: "item.pickup", playerId: actor.playerId, entityId: stack.entityId }];
@@ -32,13 +32,13 @@ export function* lootPile(actor: Actor, position: Position, mostStacks: number):
 
 /** Goes after what others have left lying, if it is worth the walk. */
 export function* scavenge(actor: Actor): Script {
-  const tileKey = actor.dice.bestOf(PICKS_FOR_A_PILE, actor.stage.survey.tileKeys, (key) => {
-    const best = bestStackAt(actor, key);
+  const pile = actor.dice.bestOf(PICKS_FOR_A_PILE, actor.stage.survey.piles, (position) => {
+    const best = bestStackAt(actor, position);
     return best
       ? (1 + distance(actor.player.position, best.stack.position)) / (1 + best.worth)
       : Number.POSITIVE_INFINITY;
   });
-  const best = tileKey === undefined ? undefined : bestStackAt(actor, tileKey);
+  const best = pile && bestStackAt(actor, pile);
   if (best) yield* lootPile(actor, best.stack.position, actor.dice.between(1, 5));
 }
 

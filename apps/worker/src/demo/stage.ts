@@ -1,4 +1,4 @@
-import type { Command, Player, ResourceNode, World } from "@sexton/sim";
+import type { Command, Player, Position, ResourceNode, World } from "@sexton/sim";
 import { Atlas } from "./atlas.ts";
 import { Dice } from "./dice.ts";
 import { type Goods, goodsOf } from "./goods.ts";
@@ -31,7 +31,7 @@ export class Stage {
   readonly goods: Goods;
   readonly bots: Bot[];
   readonly #claims = new Set<object>();
-  #survey: { tick: number; tileKeys: string[]; nodes: ResourceNode[] } | undefined;
+  #survey: { tick: number; piles: Position[]; nodes: ResourceNode[] } | undefined;
 
   constructor(world: World, count: number, seed: number) {
     this.world = world;
@@ -63,10 +63,11 @@ export class Stage {
   }
 
   /** Lists to pick from. They are a little out of date, because making them visits the whole ground. */
-  get survey(): { tileKeys: string[]; nodes: ResourceNode[] } {
+  get survey(): { piles: Position[]; nodes: ResourceNode[] } {
     const { tick, piles, nodes } = this.world;
     if (!this.#survey || tick - this.#survey.tick >= SURVEY_EVERY_TICKS) {
-      this.#survey = { tick, tileKeys: [...piles.real.keys()], nodes: [...nodes.values()] };
+      const places = [...piles.real.values()].flatMap(([oldest]) => oldest?.position ?? []);
+      this.#survey = { tick, piles: places, nodes: [...nodes.values()] };
     }
     return this.#survey;
   }

@@ -1,44 +1,31 @@
 import type { AuditEntry } from "@sexton/sim";
 import { and, desc, eq, max } from "drizzle-orm";
 import type { Db } from "../connection/connect.ts";
-import { prepareInsert } from "../connection/statements.ts";
+import { prepareInsert } from "../connection/insert.ts";
 import { audit } from "../schema/index.ts";
 import { chainHash } from "./chain.ts";
 
 export type AuditRow = typeof audit.$inferSelect;
 
 /** The order is part of the stored format. */
+const HASHED_FIELDS = [
+  "id",
+  "tick",
+  "timeMs",
+  "action",
+  "success",
+  "failureReason",
+  "playerId",
+  "deathId",
+  "actor",
+  "reason",
+  "ticket",
+  "approvedBy",
+  "details",
+] as const;
+
 export function hashedFields(row: Omit<AuditRow, "hash">): unknown[] {
-  const {
-    id,
-    tick,
-    timeMs,
-    action,
-    success,
-    failureReason,
-    playerId,
-    deathId,
-    actor,
-    reason,
-    ticket,
-    approvedBy,
-    details,
-  } = row;
-  return [
-    id,
-    tick,
-    timeMs,
-    action,
-    success,
-    failureReason,
-    playerId,
-    deathId,
-    actor,
-    reason,
-    ticket,
-    approvedBy,
-    details,
-  ];
+  return HASHED_FIELDS.map((field) => row[field]);
 }
 
 /** Gives a function that adds rows to the chain that ends in `endHash`, and returns its new end. */
@@ -51,7 +38,7 @@ export function auditAppender(db: Db) {
   return (entries: readonly AuditEntry[], when: { tick: number; timeMs: number }, endHash: string): string => {
     let id = lastId.get()?.id ?? 0;
     let hash = endHash;
-    for (const entry of entries) {
+    const rows = entries.map((entry) => {
       const row = {
         id: ++id,
         tick: when.tick,
@@ -68,8 +55,9 @@ export function auditAppender(db: Db) {
         details: entry.details ?? {},
       };
       hash = chainHash(hash, hashedFields(row));
-      insert({ ...row, hash });
-    }
+      return { ...row, hash };
+    });
+    insert(rows);
     return hash;
   };
 }

@@ -1,7 +1,8 @@
 import { SIMULATION_PHASES, TICK_MS } from "@sexton/sim";
 import { and, desc, gte, lt } from "drizzle-orm";
 import type { Db } from "../connection/connect.ts";
-import { perConnection, prepareInsert } from "../connection/statements.ts";
+import { prepareInsert } from "../connection/insert.ts";
+import { perConnection } from "../connection/statements.ts";
 import {
   type PhaseTimes,
   type TickMinute,
@@ -39,7 +40,7 @@ export function saveTiming(db: Db, timing: TickTiming): void {
     // The same minute comes round twice if the machine's clock is set back.
     db.insert(tickMinutes).values(summary).onConflictDoUpdate({ target: tickMinutes.minuteMs, set: summary }).run();
   }
-  insert(timing);
+  insert([timing]);
 }
 
 /** The ticks that began from `fromMs` up to, but not including, `toMs`. */

@@ -1,7 +1,8 @@
 import type { Input, Result, TickInput } from "@sexton/sim";
 import { eq, sql } from "drizzle-orm";
 import type { Db } from "../connection/connect.ts";
-import { perConnection, prepareInsert } from "../connection/statements.ts";
+import { prepareInsert } from "../connection/insert.ts";
+import { perConnection } from "../connection/statements.ts";
 import { commandIds, commandLog } from "../schema/index.ts";
 import { packJson, unpackJson } from "./packing.ts";
 
@@ -23,10 +24,12 @@ const statements = perConnection((db) => ({
 export function logCommands(db: Db, tick: number, input: TickInput, results: readonly Result[]): void {
   if (input.commands.length === 0 && input.notices.length === 0) return;
   const { log, remember } = statements(db);
-  log({ tick, input: packJson(input), results: packJson(results) });
+  log([{ tick, input: packJson(input), results: packJson(results) }]);
+  const ids: (typeof commandIds.$inferInsert)[] = [];
   input.commands.forEach((command, position) => {
-    if (command.type !== "rejected" && command.id !== undefined) remember({ id: command.id, tick, position });
+    if (command.type !== "rejected" && command.id !== undefined) ids.push({ id: command.id, tick, position });
   });
+  remember(ids);
 }
 
 export interface LoggedTick {

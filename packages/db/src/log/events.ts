@@ -1,7 +1,8 @@
 import type { WorldEvent } from "@sexton/sim";
 import { gte, sql } from "drizzle-orm";
 import { type Db, readTogether } from "../connection/connect.ts";
-import { perConnection, prepareInsert } from "../connection/statements.ts";
+import { prepareInsert } from "../connection/insert.ts";
+import { perConnection } from "../connection/statements.ts";
 import { eventPages } from "../schema/index.ts";
 import { readMeta } from "../world/meta.ts";
 import { pack, unpack } from "./packing.ts";
@@ -29,7 +30,7 @@ export function logEvents(db: Db, tick: number, events: readonly WorldEvent[]): 
     const page = events.slice(from, from + EVENTS_PER_PAGE);
     const firstSeq = page[0]?.seq ?? 0;
     const lines = page.map((event) => JSON.stringify(event)).join("\n");
-    statements(db).insert({ firstSeq, lastSeq: firstSeq + page.length - 1, tick, events: pack(lines) });
+    statements(db).insert([{ firstSeq, lastSeq: firstSeq + page.length - 1, tick, events: pack(lines) }]);
   }
 }
 

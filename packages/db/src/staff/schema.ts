@@ -96,6 +96,7 @@ export const staffAudit = sqliteTable(
     index("audit_by_action").on(table.action, table.timeMs),
     index("audit_by_player").on(table.playerId, table.timeMs).where(sql`player_id is not null`),
     index("audit_by_actor").on(table.actor, table.timeMs).where(sql`actor is not null`),
+    index("audit_by_staff").on(table.timeMs).where(sql`actor is not null`),
     index("audit_failures").on(table.timeMs).where(sql`success = 0`),
   ],
 );

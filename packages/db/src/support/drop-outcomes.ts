@@ -1,5 +1,5 @@
 // What became of units that a player dropped.
-import { DESTRUCTION_CAUSES, type DestructionCause } from "@sexton/sim";
+import { DESTRUCTION_CAUSES, type DestructionCause, groundSerial } from "@sexton/sim";
 import { and, eq, gt, sql } from "drizzle-orm";
 import type { Db } from "../connection/connect.ts";
 import { perConnection } from "../connection/statements.ts";
@@ -59,9 +59,4 @@ export function readDropOutcome(db: Db, drops: readonly Entry[]): DropOutcome {
   }
   const units = (parts: readonly { quantity: number }[]) => parts.reduce((sum, { quantity }) => sum + quantity, 0);
   return { ends: [...ends.values()], merged: units([...ends.values()]) > units(drops) };
-}
-
-/** The inverse of `groundEntityId`. No stack has the serial 0, which any other text gives. */
-export function groundSerial(entityId: string): number {
-  return Number(/^ground_([1-9]\d*)$/.exec(entityId)?.[1] ?? 0);
 }

@@ -1,9 +1,9 @@
-import { cleanName } from "@sexton/sim";
+import { cleanName, groundSerial } from "@sexton/sim";
 import { and, desc, eq, inArray, sql } from "drizzle-orm";
 import { type Db, readTogether } from "../connection/connect.ts";
 import { groundStacks, ledger, players } from "../schema/index.ts";
 import { readDeath, readGravestone, readNode, readPile } from "../world/reads.ts";
-import { groundSerial, LEAVES_THE_GROUND } from "./drop-outcomes.ts";
+import { LEAVES_THE_GROUND } from "./drop-outcomes.ts";
 import { FOLDED_NAME, nameStartsWith, type PlayerSummary, summarisePlayer } from "./player-list.ts";
 import { type PlayerRef, playerRef } from "./player-refs.ts";
 

@@ -55,7 +55,7 @@ function followsFromLedger(db: Db, { deathId, playerId, lock, fates: stored }: D
   if (!lock) return entries.length === 0 && stored.every(({ fate }) => fate === "kept");
   const fates: Fate[] = [];
   try {
-    for (const entry of entries) applyToFates({ fates, playerId }, entry, entry.tick);
+    for (const entry of entries) applyToFates({ fates, playerId }, entry);
   } catch (error) {
     if (error instanceof BrokenInvariant) return false;
     throw error;

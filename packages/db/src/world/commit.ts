@@ -3,7 +3,8 @@ import type { Journal, TickInput, TickOutput, World } from "@sexton/sim";
 import { sql } from "drizzle-orm";
 import { auditAppender } from "../audit/world-audit.ts";
 import { type Db, writeTogether } from "../connection/connect.ts";
-import { perConnection, prepareInsert } from "../connection/statements.ts";
+import { prepareInsert } from "../connection/insert.ts";
+import { perConnection } from "../connection/statements.ts";
 import { saveTiming } from "../history/timings.ts";
 import { logCommands } from "../log/commands.ts";
 import { logEvents } from "../log/events.ts";
@@ -14,7 +15,7 @@ import { saveRecords } from "./save-records.ts";
 const statements = perConnection((db) => {
   const given = (name: string) => sql`${sql.placeholder(name)}`;
   return {
-    entry: prepareInsert(db, ledger),
+    entries: prepareInsert(db, ledger),
     appendAudit: auditAppender(db),
     advance: db
       .update(worldTable)
@@ -49,37 +50,9 @@ export function commitTick(db: Db, { world, input, output, previousTiming }: Tic
 
 /** Call inside a transaction. */
 export function saveJournal(db: Db, world: World, journal: Journal): void {
-  const { entry, appendAudit, advance } = statements(db);
+  const { entries, appendAudit, advance } = statements(db);
   const { tick, timeMs } = world;
-  for (const {
-    id,
-    itemId,
-    quantity,
-    stacked,
-    fromKind,
-    fromId,
-    toKind,
-    toId,
-    reason,
-    deathId,
-    tileKey,
-  } of journal.ledger) {
-    entry({
-      id,
-      tick,
-      timeMs,
-      itemId,
-      quantity,
-      stacked,
-      fromKind,
-      fromId,
-      toKind,
-      toId,
-      reason,
-      deathId,
-      tileKey,
-    });
-  }
+  entries(journal.ledger);
   saveRecords(db, world, journal.changed);
   logEvents(db, tick, journal.events);
   const auditHash = appendAudit(journal.audit, world, readMeta(db).auditHash);

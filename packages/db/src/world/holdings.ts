@@ -2,8 +2,9 @@
 import { applyToHoldings, BrokenInvariant, emptyHoldings, type Holdings } from "@sexton/sim";
 import { and, eq, gt, sql } from "drizzle-orm";
 import { type Db, readTogether, writeTogether } from "../connection/connect.ts";
+import { prepareInsert } from "../connection/insert.ts";
 import { damaged } from "../connection/problems.ts";
-import { perConnection, prepareInsert } from "../connection/statements.ts";
+import { perConnection } from "../connection/statements.ts";
 import { holdings, LEDGER_SPAN, ledger, world } from "../schema/index.ts";
 import { readMeta, type WorldMeta } from "./meta.ts";
 
@@ -77,7 +78,7 @@ export interface HoldingsSave {
 export function saveHoldings(db: Db, { players, throughEntry, savedThroughEntry }: HoldingsSave): void {
   const { save, mark } = statements(db);
   writeTogether(db, () => {
-    for (const { playerId, holdings } of players) save({ playerId, holdings, throughEntry });
+    save(players.map(({ playerId, holdings }) => ({ playerId, holdings, throughEntry })));
     mark.run({ entry: savedThroughEntry });
   });
 }

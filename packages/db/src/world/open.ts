@@ -54,6 +54,8 @@ export function openWorldWriter(dataDir: string, ifNew: NewWorld): WorldWriter {
       }
       migrate(db, "world");
       db.$client.pragma(`cache_size = -${WRITER_CACHE_KIB}`);
+      // A statement of many rows keeps a journal of its own, which would otherwise spill into a temporary file.
+      db.$client.pragma("temp_store = memory");
       db.$client.pragma(`wal_autocheckpoint = ${WAL_BACKSTOP_PAGES}`);
       if (!lock.hasHeldWorld) lock.noteWorld();
       return { db, close };

@@ -8,17 +8,13 @@ type Outcome = Pick<Fate, "fate" | "by" | "cause">;
 /** The fates of units that still exist somewhere outside every player's holdings. */
 export const STANDING_FATES: readonly FateKind[] = ["locked", "gravestone", "ground"];
 
-export function applyToFates(
-  { fates, playerId }: Pick<Death, "fates" | "playerId">,
-  entry: LedgerEntry,
-  tick: number,
-): void {
+export function applyToFates({ fates, playerId }: Pick<Death, "fates" | "playerId">, entry: LedgerEntry): void {
   // Kept units are `kept` from the moment of death, wherever the respawn puts them.
   if (entry.fromKind === "kept") return;
   const before = fateLeft(entry);
   if (before) removeUnits(fates, before, entry);
 
-  const { itemId, quantity, stacked } = entry;
+  const { itemId, quantity, stacked, tick } = entry;
   const outcome = fateReached(entry, playerId);
   const alike = fates.find(
     (known) =>

@@ -8,6 +8,7 @@ import { DraftInventory, roomFor } from "../players/inventory.ts";
 import { clampPosition } from "../world/position.ts";
 import type { Parcel } from "../world/records.ts";
 import type { World } from "../world/world.ts";
+import { groundSerial } from "./ids.ts";
 import { isVisibleTo, removeStackIfEmpty, tellViewers } from "./piles.ts";
 import { fitsOnGround, placeOnGround, type Site, siteAt } from "./placing.ts";
 
@@ -60,7 +61,7 @@ function placeAll(world: World, from: Origin, parcels: Parcel[], site: Site, rea
 export function pickUpItem(world: World, { playerId, entityId }: CommandOf<"item.pickup">): Result<"item.pickup"> {
   const player = world.players.get(playerId);
   if (!player) return notFound("player", playerId);
-  const stack = world.groundStacks.get(entityId);
+  const stack = world.groundStacks.get(groundSerial(entityId));
   if (!stack) return notFound("ground item", entityId);
   const inactive = refuseIfInactive(player);
   if (inactive) return inactive;

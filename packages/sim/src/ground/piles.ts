@@ -1,6 +1,7 @@
 // The ground's indexes, and who may see what on it.
 import { type Subject, tellAll, tellPlayer } from "../events/emit.ts";
 import type { EventBody } from "../events/schemas.ts";
+import { type Position, tileNumberOf } from "../world/position.ts";
 import type { GroundStack } from "../world/records.ts";
 import type { World } from "../world/world.ts";
 
@@ -9,28 +10,30 @@ const BARE_TILE: readonly GroundStack[] = [];
 export const groundOf = ({ test }: Subject) => (test ? "test" : "real");
 
 /** Oldest first. */
-export function pileAt(world: World, place: Subject & { tileKey: string }): readonly GroundStack[] {
-  return world.piles[groundOf(place)].get(place.tileKey) ?? BARE_TILE;
+export function pileAt(world: World, place: Subject & { position: Pick<Position, "x" | "z"> }): readonly GroundStack[] {
+  return world.piles[groundOf(place)].get(tileNumberOf(place.position)) ?? BARE_TILE;
 }
 
 export function addStack(world: World, stack: GroundStack): void {
   const ground = groundOf(stack);
-  const pile = world.piles[ground].get(stack.tileKey);
+  const tile = tileNumberOf(stack.position);
+  const pile = world.piles[ground].get(tile);
   if (pile) pile.push(stack);
-  else world.piles[ground].set(stack.tileKey, [stack]);
+  else world.piles[ground].set(tile, [stack]);
   world.stackCounts[ground]++;
-  world.groundStacks.set(stack.entityId, stack);
+  world.groundStacks.set(stack.serial, stack);
   armStack(world, stack);
 }
 
 export function removeStackIfEmpty(world: World, stack: GroundStack): void {
   if (stack.quantity > 0) return;
   const ground = groundOf(stack);
-  const pile = world.piles[ground].get(stack.tileKey) ?? [];
+  const tile = tileNumberOf(stack.position);
+  const pile = world.piles[ground].get(tile) ?? [];
   if (pile.length > 1) pile.splice(pile.indexOf(stack), 1);
-  else world.piles[ground].delete(stack.tileKey);
+  else world.piles[ground].delete(tile);
   world.stackCounts[ground]--;
-  world.groundStacks.delete(stack.entityId);
+  world.groundStacks.delete(stack.serial);
   disarmStack(world, stack);
 }
 

@@ -7,6 +7,7 @@ import { type Position, tileCentre, tileKeyOf } from "../world/position.ts";
 import type { GroundStack, Parcel } from "../world/records.ts";
 import type { World } from "../world/world.ts";
 import { destroyStack } from "./expiry.ts";
+import { groundEntityId } from "./ids.ts";
 import { addStack, armStack, disarmStack, groundOf, pileAt, protectedFor, tellViewers } from "./piles.ts";
 
 /** Where units fall, and on what terms. */
@@ -141,10 +142,6 @@ function newStack(world: World, load: Parcel, site: Site): GroundStack | undefin
   };
   addStack(world, stack);
   return stack;
-}
-
-export function groundEntityId(serial: number): string {
-  return `ground_${serial}`;
 }
 
 function despawnTickOf({ catalog, tick }: World, { itemId }: Parcel, site: Site): number {

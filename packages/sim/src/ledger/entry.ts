@@ -29,6 +29,8 @@ export type SinkName = "consumed" | "exchange" | DestructionCause;
 export interface LedgerEntry extends Parcel {
   /** The entry's position in the ledger, rising from 1. */
   id: number;
+  tick: number;
+  timeMs: number;
   fromKind: AccountKind;
   fromId: string;
   toKind: AccountKind;

@@ -36,6 +36,8 @@ export function move(
 
     const entry: LedgerEntry = {
       id: ++world.counters.ledgerEntry,
+      tick: world.tick,
+      timeMs: world.timeMs,
       itemId: shipment.itemId,
       quantity: shipment.quantity,
       stacked: shipment.stacked,
@@ -50,7 +52,7 @@ export function move(
     world.journal.ledger.push(entry);
     if (entry.deathId !== null) {
       const death = mustGet(world.deaths, entry.deathId);
-      applyToFates(death, entry, world.tick);
+      applyToFates(death, entry);
       world.journal.changed.deaths.add(death);
     }
   }

@@ -2,6 +2,7 @@ import { notFound, type Result } from "../commands/results.ts";
 import type { CommandOf } from "../commands/schemas.ts";
 import { withFate } from "../death/fates.ts";
 import { afterTaking } from "../gravestones/lifetime.ts";
+import { groundSerial } from "../ground/ids.ts";
 import { unitsOfDeath } from "../ground/lots.ts";
 import { removeStackIfEmpty, tellViewers } from "../ground/piles.ts";
 import { deliveryOf, type Origin, source } from "../ledger/accounts.ts";
@@ -40,7 +41,7 @@ export function moveToOwner(world: World, death: Death, items: readonly ItemStac
   }
 
   for (const entityId of [...death.groundItemIds]) {
-    const stack = mustGet(world.groundStacks, entityId);
+    const stack = mustGet(world.groundStacks, groundSerial(entityId));
     const { itemId } = stack;
     const quantity = sendUpTo({ kind: "ground", stack }, { itemId, quantity: unitsOfDeath(stack, deathId) });
     if (quantity === 0) continue;

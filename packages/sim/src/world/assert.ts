@@ -8,7 +8,7 @@ export function assert(condition: unknown, invariant: string): asserts condition
 }
 
 /** Looks up a record that another record refers to. */
-export function mustGet<T>(records: ReadonlyMap<string, T>, id: string): T {
+export function mustGet<Id, T>(records: ReadonlyMap<Id, T>, id: Id): T {
   const record = records.get(id);
   if (record === undefined) throw new BrokenInvariant(`${JSON.stringify(id)} is referred to but is not in the world`);
   return record;

@@ -27,6 +27,12 @@ export function tileKeyOf({ x, z }: Pick<Position, "x" | "z">): string {
   return `${Math.floor(x)}_${Math.floor(z)}`;
 }
 
+/** One small integer for each tile. One that is too far north or south to hold anything gets NaN, not another's. */
+export function tileNumberOf({ x, z }: Pick<Position, "x" | "z">): number {
+  if (Math.abs(Math.floor(z)) > MAX_DISTANCE) return Number.NaN;
+  return Math.floor(x) * (2 * MAX_DISTANCE + 1) + Math.floor(z);
+}
+
 export function tileCentre({ x, y, z }: Position): Position {
   return { x: Math.floor(x) + 0.5, y, z: Math.floor(z) + 0.5 };
 }

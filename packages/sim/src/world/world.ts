@@ -39,12 +39,13 @@ export interface World {
   readonly players: Map<string, Player>;
   readonly deaths: Map<string, Death>;
   readonly gravestones: Map<string, Gravestone>;
-  readonly groundStacks: Map<string, GroundStack>;
+  /** By serial. The ground is keyed by numbers, since comparing strings in maps this large misses the CPU's cache. */
+  readonly groundStacks: Map<number, GroundStack>;
   readonly nodes: Map<string, ResourceNode>;
 
   readonly deathsByPlayer: Map<string, Set<Death>>;
-  /** Stacks by tile, oldest first. Test deaths have a ground of their own. */
-  readonly piles: { real: Map<string, GroundStack[]>; test: Map<string, GroundStack[]> };
+  /** Stacks by `tileNumberOf`, oldest first. Test deaths have a ground of their own. */
+  readonly piles: { real: Map<number, GroundStack[]>; test: Map<number, GroundStack[]> };
   /** Stacks on each ground, which `maxGroundItems` bounds. */
   readonly stackCounts: { real: number; test: number };
   /** Players who are owed items and for whom something changed, so that the delivery might now go through. */

@@ -1,0 +1,51 @@
+// The simulation's records, turned into rows. Those that a tick writes by the thousand are spelt out, which is
+// several times faster than spreading two objects into one.
+import {
+  type Death,
+  type Gravestone,
+  type GroundStack,
+  hasOpenLock,
+  isLiveDeath,
+  type Player,
+  type ResourceNode,
+  type World,
+} from "@sexton/sim";
+
+export function playerRow(player: Player, world: World) {
+  return { ...player, ...player.position, live: world.players.has(player.playerId), changedAtMs: world.timeMs };
+}
+
+export function positionRow({ playerId, position: { x, y, z } }: Player) {
+  return { playerId, x, y, z };
+}
+
+export function deathRow(death: Death) {
+  return { ...death, ...death.position, live: isLiveDeath(death), lockOpen: hasOpenLock(death) };
+}
+
+export function gravestoneRow(gravestone: Gravestone) {
+  return { ...gravestone, ...gravestone.position };
+}
+
+export function stackRow(stack: GroundStack) {
+  const { x, y, z } = stack.position;
+  return {
+    serial: stack.serial,
+    tileKey: stack.tileKey,
+    x,
+    y,
+    z,
+    itemId: stack.itemId,
+    quantity: stack.quantity,
+    stacked: stack.stacked,
+    test: stack.test,
+    despawnTick: stack.despawnTick,
+    droppedBy: stack.droppedBy,
+    lootProtectionTick: stack.lootProtectionTick,
+    lots: stack.lots,
+  };
+}
+
+export function nodeRow({ nodeId, resourceId, position: { x, y, z }, depletedAtTick, respawnTick }: ResourceNode) {
+  return { nodeId, resourceId, x, y, z, depletedAtTick, respawnTick };
+}
