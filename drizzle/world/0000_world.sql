@@ -84,10 +84,11 @@ CREATE TABLE `ground_stacks` (
 	`despawn_tick` integer NOT NULL,
 	`dropped_by` text,
 	`loot_protection_tick` integer,
-	`lots` text NOT NULL
+	`lots` text NOT NULL,
+	`span` integer GENERATED ALWAYS AS (serial / 4096) VIRTUAL
 );
 --> statement-breakpoint
-CREATE INDEX `ground_stacks_by_tile` ON `ground_stacks` (`tile_key`);--> statement-breakpoint
+CREATE INDEX `ground_stacks_by_tile` ON `ground_stacks` (`span`,`tile_key`);--> statement-breakpoint
 CREATE TABLE `nodes` (
 	`node_id` text PRIMARY KEY NOT NULL,
 	`resource_id` text NOT NULL,

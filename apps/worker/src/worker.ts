@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { dataFiles, openWorldReader, readCatalog, readCensus, readMeta } from "@sexton/db";
 import type { Logger } from "pino";
 import { startBackground } from "./background/background.ts";
@@ -30,6 +31,8 @@ export async function startWorker(
   log: Logger,
   onProgress?: (doing: string) => void,
 ): Promise<RunningWorker> {
+  // On a large machine V8 would let each heap grow to four times what is live before collecting it.
+  setFlagsFromString("--heap-growing-percent=40");
   const { redisUrl: _redisUrl, gameToken: _gameToken, staffToken: _staffToken, ...tickerSettings } = settings;
   const { catalog, warnings } = loadManifests(settings.manifestsDir);
   const tokens = resolveTokens(settings);

@@ -43,7 +43,7 @@ function commandFor({ world }, type, numbers) {
     "item.equip": { playerId, itemId: held.itemId },
     "item.unequip": { playerId, slot: pick(["weapon", "shield", "arrows"]) },
     "item.drop": { playerId, ...held },
-    "item.pickup": { playerId, entityId: pick([...world.groundStacks.keys()]) },
+    "item.pickup": { playerId, entityId: pick([...world.groundStacks.values()].map(({ entityId }) => entityId)) },
     "ground.spawn": { ...item, position, ownerId: pick([undefined, playerId]) },
     "gravestone.open": { playerId, gravestoneId: grave?.gravestoneId },
     "gravestone.loot": { playerId: grave?.playerId, gravestoneId: grave?.gravestoneId },

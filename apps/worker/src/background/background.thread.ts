@@ -13,6 +13,8 @@ const REST_AFTER_READING = 4;
 const ITEMS_NAMED = 20;
 
 const db = openWorldReader(workerData);
+// It reads each page once in a pass, so a cache would only take memory.
+db.$client.pragma("cache_size = -2000");
 const post = (message: FromBackground) => parentPort?.postMessage(message);
 const recount = new Recount(db, "item");
 

@@ -29,17 +29,18 @@ export function prepareInsert<Table extends SQLiteTable>(db: Db, table: Table, o
   const statements = ROWS_PER_STATEMENT.map((size) => ({
     size,
     statement: db.$client.prepare(insertSql(db, table, fields, size, options)),
+    values: new Array<unknown>(size * columns.length),
   }));
 
   return (rows: readonly Row<Table>[]): void => {
     let written = 0;
-    for (const { size, statement } of statements) {
+    for (const { size, statement, values } of statements) {
       for (; written + size <= rows.length; written += size) {
-        const values: unknown[] = [];
+        let next = 0;
         for (const row of rows.slice(written, written + size)) {
           for (const { field, column, plain } of columns) {
             const value = row[field];
-            values.push(plain || value === null ? value : column.mapToDriverValue(value));
+            values[next++] = plain || value === null ? value : column.mapToDriverValue(value);
           }
         }
         statement.run(...values);

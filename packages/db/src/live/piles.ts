@@ -1,8 +1,8 @@
 import type { Area } from "@sexton/sim";
-import { and, desc, eq, gt, isNotNull, lt, notExists, sql } from "drizzle-orm";
+import { and, desc, eq, gt, inArray, isNotNull, lt, notExists, sql } from "drizzle-orm";
 import { alias } from "drizzle-orm/sqlite-core";
 import type { Db } from "../connection/connect.ts";
-import { groundStacks } from "../schema/index.ts";
+import { GROUND_SPANS, groundStacks } from "../schema/index.ts";
 import { PAGE_ROWS, type Page, toPage } from "./page.ts";
 import { within } from "./within.ts";
 
@@ -34,7 +34,14 @@ export function listPiles(db: Db, query: PileQuery, size = PAGE_ROWS): Page<{ ti
   const newerOnTile = db
     .select({ serial: newer.serial })
     .from(newer)
-    .where(and(eq(newer.tileKey, tileKey), gt(newer.serial, serial), matches(newer, query)));
+    .where(
+      and(
+        inArray(newer.span, GROUND_SPANS),
+        eq(newer.tileKey, tileKey),
+        gt(newer.serial, serial),
+        matches(newer, query),
+      ),
+    );
   const rows = db
     .select({ serial, tileKey, x, z })
     .from(groundStacks)

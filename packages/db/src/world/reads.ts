@@ -9,10 +9,10 @@ import {
   sortState,
   type WorldState,
 } from "@sexton/sim";
-import { and, eq, gt, isNull, sql } from "drizzle-orm";
+import { and, eq, gt, inArray, isNull, sql } from "drizzle-orm";
 import { type Db, readTogether } from "../connection/connect.ts";
 import { inPages, perConnection } from "../connection/statements.ts";
-import { deaths, gravestones, groundStacks, nodes, players, positions } from "../schema/index.ts";
+import { deaths, GROUND_SPANS, gravestones, groundStacks, nodes, players, positions } from "../schema/index.ts";
 import { readHoldings } from "./holdings.ts";
 import { readMeta } from "./meta.ts";
 import { toDeath, toGravestone, toGroundStack, toNode, toPlayer } from "./records.ts";
@@ -34,7 +34,11 @@ const byId = perConnection((db) => {
     player: selectPlayers(db).where(eq(players.playerId, id)).prepare(),
     death: db.select().from(deaths).where(eq(deaths.deathId, id)).prepare(),
     gravestone: db.select().from(gravestones).where(eq(gravestones.gravestoneId, id)).prepare(),
-    pile: db.select().from(groundStacks).where(eq(groundStacks.tileKey, id)).prepare(),
+    pile: db
+      .select()
+      .from(groundStacks)
+      .where(and(inArray(groundStacks.span, GROUND_SPANS), eq(groundStacks.tileKey, id)))
+      .prepare(),
     node: db.select().from(nodes).where(eq(nodes.nodeId, id)).prepare(),
     locks: db
       .select({ deathId: deaths.deathId })

@@ -95,9 +95,9 @@ function recordDeath(world: World, player: Player, killing: Killing): Death {
     killedBy: cleanName(killing.killedBy ?? killer?.name ?? ""),
     killerId: killer?.playerId ?? null,
     wasOnline: player.online,
-    carried: totalItems(carriedBy(player)).map((item) => {
-      const { name, value } = mustGet(world.catalog.items, item.itemId);
-      return { ...item, name, value };
+    carried: totalItems(carriedBy(player)).map(({ itemId, quantity }) => {
+      const { name, value } = mustGet(world.catalog.items, itemId);
+      return { itemId, quantity, name, value };
     }),
     fates: [],
     lock: zoneType === "DUEL_ARENA" ? null : { items: [], keptItems: [], held: [], heldKept: [], clearedTick: null },
