@@ -1,7 +1,7 @@
 // Sets what a replayed tick gives against what was stored.
 import { isDeepStrictEqual } from "node:util";
 import type { Journal, Result, WorldState } from "@sexton/sim";
-import { between, sql } from "drizzle-orm";
+import { between, getTableColumns, sql } from "drizzle-orm";
 import type { Db } from "../connection/connect.ts";
 import { perConnection } from "../connection/statements.ts";
 import { readEvents } from "../log/events.ts";
@@ -42,12 +42,12 @@ export function compareResults(stored: readonly Result[], replayed: readonly Res
 }
 
 const entriesBetween = perConnection((db) => {
-  const { id, itemId, quantity, stacked, fromKind, fromId, toKind, toId, reason, deathId, tileKey } = ledger;
+  const { span: _span, playerId: _playerId, receiverId: _receiverId, ...written } = getTableColumns(ledger);
   return db
-    .select({ id, itemId, quantity, stacked, fromKind, fromId, toKind, toId, reason, deathId, tileKey })
+    .select(written)
     .from(ledger)
-    .where(between(id, sql.placeholder("first"), sql.placeholder("last")))
-    .orderBy(id)
+    .where(between(ledger.id, sql.placeholder("first"), sql.placeholder("last")))
+    .orderBy(ledger.id)
     .prepare();
 });
 
