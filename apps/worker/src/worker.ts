@@ -32,7 +32,7 @@ export async function startWorker(
   onProgress?: (doing: string) => void,
 ): Promise<RunningWorker> {
   // On a large machine V8 would let each heap grow to four times what is live before collecting it.
-  setFlagsFromString("--heap-growing-percent=40");
+  setFlagsFromString("--heap-growing-percent=30");
   const { redisUrl: _redisUrl, gameToken: _gameToken, staffToken: _staffToken, ...tickerSettings } = settings;
   const { catalog, warnings } = loadManifests(settings.manifestsDir);
   const tokens = resolveTokens(settings);

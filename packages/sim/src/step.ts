@@ -64,7 +64,7 @@ export function step(world: World, input: TickInput, onPhaseEnd?: (phase: Simula
   forget(world, input.recalled);
   onPhaseEnd?.("cleanup");
 
-  return { results, ...takeJournal(world) };
+  return Object.assign(takeJournal(world), { results });
 }
 
 /** What happens when a worker starts on a world, with no time passing: new nodes appear, and open locks are announced. */

@@ -1,6 +1,6 @@
 // Sets what a replayed tick gives against what was stored.
 import { isDeepStrictEqual } from "node:util";
-import type { Journal, Result, WorldState } from "@sexton/sim";
+import type { Journal, LedgerEntry, Result, WorldState } from "@sexton/sim";
 import { between, getTableColumns, sql } from "drizzle-orm";
 import type { Db } from "../connection/connect.ts";
 import { perConnection } from "../connection/statements.ts";
@@ -51,12 +51,15 @@ const entriesBetween = perConnection((db) => {
     .prepare();
 });
 
+/** A tick with no input is not logged, so a replay doesn't know its wall time. */
+const timeless = ({ timeMs: _timeMs, ...entry }: LedgerEntry) => entry;
+
 /** Both are numbered without gaps, so a stored record that the replay lacks shows in the next one, or in the counters. */
 export function compareJournal(db: Db, { ledger: entries, events }: Journal): Mismatch | undefined {
   const storedEntries = entries[0] ? entriesBetween(db).all({ first: entries[0].id, last: entries.at(-1)?.id }) : [];
   const storedEvents = events[0] ? (readEvents(db, events[0].seq - 1, events.length) ?? []) : [];
   return (
-    firstMismatch(storedEntries, entries, ({ id }) => `ledger entry ${id}`) ??
+    firstMismatch(storedEntries.map(timeless), entries.map(timeless), ({ id }) => `ledger entry ${id}`) ??
     firstMismatch(
       storedEvents.map(({ json }) => JSON.parse(json)),
       events,

@@ -65,10 +65,10 @@ export function forget(world: World, recalled: Recalled): void {
     if (player.test && !world.deathsByPlayer.has(player.playerId)) leave(world, player);
     changed.players.add(player);
   }
-  for (const player of [
-    ...changed.players,
-    ...recalled.players.map(({ playerId }) => mustGet(world.players, playerId)),
-  ]) {
-    if (!isLivePlayer(world, player)) world.players.delete(player.playerId);
-  }
+  for (const player of changed.players) forgetUnlessLive(world, player);
+  for (const { playerId } of recalled.players) forgetUnlessLive(world, world.players.get(playerId));
+}
+
+function forgetUnlessLive(world: World, player: Player | undefined): void {
+  if (player && !isLivePlayer(world, player)) world.players.delete(player.playerId);
 }
