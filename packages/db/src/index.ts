@@ -27,3 +27,4 @@ export * from "./world/meta.ts";
 export * from "./world/open.ts";
 export * from "./world/reads.ts";
 export * from "./world/records.ts";
+export * from "./world/stacks.ts";

@@ -1,5 +1,6 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { existsSync } from "node:fs";
+import { constants, getPriority, setPriority } from "node:os";
 import { resolve } from "node:path";
 import { readSettings } from "@sexton/console/settings";
 import { packagePath, UserError } from "@sexton/db";
@@ -50,6 +51,8 @@ export async function startConsole(options: ConsoleOptions): Promise<RunningCons
   });
   const exited = new Promise<number>((done) => child.once("exit", (code) => done(code ?? 1)));
   const ready = await untilListening(child, exited);
+  // Where the two share a core, the tick goes first.
+  if (child.pid) setPriority(child.pid, Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 
   const url = settings.publicUrl ?? `http://${hostInUrl(host)}:${ready.port}`;
   return {

@@ -29,7 +29,8 @@ export function listOpenLocks(db: Db, { player, zoneType, stage, cursor }: LockQ
   const matching = and(
     HAS_OPEN_LOCK,
     playerMatches(player),
-    zoneType && eq(deaths.zoneType, zoneType),
+    // The plus keeps SQLite off the index of zones, which holds every death there ever was.
+    zoneType && sql`+${deaths.zoneType} = ${zoneType}`,
     stage && AT_STAGE[stage],
   );
   const rows = db

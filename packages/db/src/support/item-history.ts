@@ -112,7 +112,7 @@ export interface HistoryPage extends Page<HistoryLine> {
   prunedBeforeMs: number | null;
 }
 
-const DEFAULT_BUDGET_MS = 40;
+const DEFAULT_BUDGET_MS = 30;
 
 /** Newest first. */
 export function readItemHistory(db: Db, request: HistoryRequest): HistoryPage {

@@ -7,7 +7,8 @@ import { deaths, gravestones, ledger, openingBalances, players } from "../schema
 import { UserError } from "../user-error.ts";
 import { readHoldings } from "../world/holdings.ts";
 import { readMeta, type WorldMeta } from "../world/meta.ts";
-import { allGroundStacks, IS_LIVE_DEATH, IS_STANDING } from "../world/reads.ts";
+import { IS_LIVE_DEATH, IS_STANDING } from "../world/reads.ts";
+import { allGroundStacks } from "../world/stacks.ts";
 import { type Balance, Balances } from "./balances.ts";
 
 const PAGE_ROWS = 5000;

@@ -3,21 +3,19 @@ import {
   type Archive,
   type Death,
   type Gravestone,
-  type GroundStack,
   type Player,
   type ResourceNode,
   sortState,
   type WorldState,
 } from "@sexton/sim";
-import { and, eq, gt, inArray, isNull, sql } from "drizzle-orm";
+import { and, eq, isNull, sql } from "drizzle-orm";
 import { type Db, readTogether } from "../connection/connect.ts";
-import { inPages, perConnection } from "../connection/statements.ts";
-import { deaths, GROUND_SPANS, gravestones, groundStacks, nodes, players, positions } from "../schema/index.ts";
+import { perConnection } from "../connection/statements.ts";
+import { deaths, gravestones, nodes, players, positions } from "../schema/index.ts";
 import { readHoldings } from "./holdings.ts";
 import { readMeta } from "./meta.ts";
-import { toDeath, toGravestone, toGroundStack, toNode, toPlayer } from "./records.ts";
-
-const PAGE_ROWS = 2000;
+import { toDeath, toGravestone, toNode, toPlayer } from "./records.ts";
+import { allGroundStacks } from "./stacks.ts";
 
 // SQLite uses a partial index only when the query spells its condition out, with no parameter.
 export const IS_LIVE_PLAYER = sql`${players.live} = 1`;
@@ -34,11 +32,6 @@ const byId = perConnection((db) => {
     player: selectPlayers(db).where(eq(players.playerId, id)).prepare(),
     death: db.select().from(deaths).where(eq(deaths.deathId, id)).prepare(),
     gravestone: db.select().from(gravestones).where(eq(gravestones.gravestoneId, id)).prepare(),
-    pile: db
-      .select()
-      .from(groundStacks)
-      .where(and(inArray(groundStacks.span, GROUND_SPANS), eq(groundStacks.tileKey, id)))
-      .prepare(),
     node: db.select().from(nodes).where(eq(nodes.nodeId, id)).prepare(),
     locks: db
       .select({ deathId: deaths.deathId })
@@ -74,11 +67,6 @@ export function readGravestone(db: Db, gravestoneId: string): Gravestone | undef
   return row && toGravestone(row);
 }
 
-/** Every stack on a tile, protected and test ones included. */
-export function readPile(db: Db, tileKey: string): GroundStack[] {
-  return byId(db).pile.all({ id: tileKey }).map(toGroundStack);
-}
-
 export function readNode(db: Db, nodeId: string): ResourceNode | undefined {
   const row = byId(db).node.get({ id: nodeId });
   return row && toNode(row);
@@ -86,19 +74,6 @@ export function readNode(db: Db, nodeId: string): ResourceNode | undefined {
 
 export function archiveOf(db: Db): Archive {
   return { player: (playerId) => readPlayer(db, playerId), death: (deathId) => readDeath(db, deathId) };
-}
-
-export function allGroundStacks(db: Db): Generator<GroundStack> {
-  return inPages((last) =>
-    db
-      .select()
-      .from(groundStacks)
-      .where(gt(groundStacks.serial, last?.serial ?? 0))
-      .orderBy(groundStacks.serial)
-      .limit(PAGE_ROWS)
-      .all()
-      .map(toGroundStack),
-  );
 }
 
 /** The live world as of the last commit. */

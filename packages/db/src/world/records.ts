@@ -1,15 +1,6 @@
 // Rows, turned back into the simulation's records.
-import {
-  type Death,
-  type Gravestone,
-  type GroundStack,
-  groundEntityId,
-  type Holdings,
-  type Player,
-  type Position,
-  type ResourceNode,
-} from "@sexton/sim";
-import type { deaths, gravestones, groundStacks, nodes, players } from "../schema/index.ts";
+import type { Death, Gravestone, Holdings, Player, Position, ResourceNode } from "@sexton/sim";
+import type { deaths, gravestones, nodes, players } from "../schema/index.ts";
 
 const positionOf = ({ x, y, z }: Position): Position => ({ x, y, z });
 
@@ -26,24 +17,6 @@ export function toDeath(row: typeof deaths.$inferSelect): Death {
 
 export function toGravestone({ x, y, z, ...gravestone }: typeof gravestones.$inferSelect): Gravestone {
   return { ...gravestone, position: { x, y, z } };
-}
-
-/** Spelt out in the simulation's own field order, so that V8 gives loaded and new stacks one shape. */
-export function toGroundStack(row: typeof groundStacks.$inferSelect): GroundStack {
-  return {
-    entityId: groundEntityId(row.serial),
-    serial: row.serial,
-    itemId: row.itemId,
-    quantity: row.quantity,
-    stacked: row.stacked,
-    test: row.test,
-    tileKey: row.tileKey,
-    position: positionOf(row),
-    lots: row.lots,
-    despawnTick: row.despawnTick,
-    droppedBy: row.droppedBy,
-    lootProtectionTick: row.lootProtectionTick,
-  };
 }
 
 export function toNode(row: typeof nodes.$inferSelect): ResourceNode {
