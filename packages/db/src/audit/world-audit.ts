@@ -55,7 +55,7 @@ export function auditAppender(db: Db) {
         details: entry.details ?? {},
       };
       hash = chainHash(hash, hashedFields(row));
-      return { ...row, hash };
+      return { hash, ...row };
     });
     insert(rows);
     return hash;

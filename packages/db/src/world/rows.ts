@@ -1,5 +1,4 @@
-// The simulation's records, turned into rows. Those that a tick writes by the thousand are spelt out, which is
-// several times faster than spreading two objects into one.
+// The simulation's records, turned into rows. As in records.ts, no literal starts with a spread.
 import {
   type Death,
   type Gravestone,
@@ -12,7 +11,7 @@ import {
 } from "@sexton/sim";
 
 export function playerRow(player: Player, world: World) {
-  return { ...player, ...player.position, live: world.players.has(player.playerId), changedAtMs: world.timeMs };
+  return { live: world.players.has(player.playerId), changedAtMs: world.timeMs, ...player, ...player.position };
 }
 
 export function positionRow({ playerId, position: { x, y, z } }: Player) {
@@ -20,11 +19,12 @@ export function positionRow({ playerId, position: { x, y, z } }: Player) {
 }
 
 export function deathRow(death: Death) {
-  return { ...death, ...death.position, live: isLiveDeath(death), lockOpen: hasOpenLock(death) };
+  return { live: isLiveDeath(death), lockOpen: hasOpenLock(death), ...death, ...death.position };
 }
 
 export function gravestoneRow(gravestone: Gravestone) {
-  return { ...gravestone, ...gravestone.position };
+  const { x, y, z } = gravestone.position;
+  return { x, y, z, ...gravestone };
 }
 
 export function stackRow(stack: GroundStack) {
