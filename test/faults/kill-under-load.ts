@@ -47,7 +47,8 @@ export async function killUnderLoad({ seed, kills, onKill }: KillPlan): Promise<
       try {
         for (let left = Math.min(KILLS_PER_WORLD, kills - seen.get("kills")); left > 0; left--) {
           await victim.killAndRecover();
-          onKill?.(seen.add("kills", 1));
+          const done = seen.add("kills", 1);
+          onKill?.(done);
         }
         await victim.closeBooks();
       } finally {
