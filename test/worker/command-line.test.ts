@@ -42,6 +42,8 @@ test("a data folder that can't be made gets one line", async () => {
   const file = join(scratchDir(), "file");
   writeFileSync(file, "");
   await expectOneLine(["worker", "--port", 0, "--data", join(file, "data")], "a file is in the way");
+  if (process.platform === "linux")
+    await expectOneLine(["worker", "--port", 0, "--data", "/proc/sexton/data"], "can't be made");
 });
 
 test("demo players are refused in a real world's folder", async () => {

@@ -1,6 +1,6 @@
 import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { dataFiles, explainingProblems, UserError } from "@sexton/db";
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dataFiles, explainingProblems, makeDataFolder, UserError } from "@sexton/db";
 import type { Caller } from "@sexton/sim";
 import { z } from "zod";
 import type { WorkerSettings } from "./settings.ts";
@@ -41,7 +41,7 @@ function storedTokens(dataDir: string): z.output<typeof tokensFileSchema> {
   const text = explainingProblems(dataDir, () => {
     if (!existsSync(file)) {
       const generate = () => randomBytes(32).toString("base64url");
-      mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+      makeDataFolder(dataDir);
       writeFileSync(`${file}.new`, `${JSON.stringify({ game: generate(), staff: generate() }, null, 2)}\n`, {
         mode: 0o600,
         flush: true,

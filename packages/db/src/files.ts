@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -11,6 +11,16 @@ export function dataFiles(dataDir: string) {
     queue: join(dataDir, "queue"),
     writerLock: join(dataDir, "worker.lock"),
   };
+}
+
+/** Makes a private folder and those above it. Node's `recursive` never returns where a parent takes no new folder. */
+export function makeDataFolder(dir: string): void {
+  if (!existsSync(dirname(dir))) makeDataFolder(dirname(dir));
+  try {
+    mkdirSync(dir, { mode: 0o700 });
+  } catch (error) {
+    if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) throw error;
+  }
 }
 
 /** A path inside the Sexton package, whether this code runs from its source or from the bundle. */

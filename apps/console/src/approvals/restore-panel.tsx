@@ -65,7 +65,8 @@ function Standing({ options: { death, openRequest, restored } }: { options: Rest
     restored.length > 0 && `Items ${worth(restored)} have been restored.`,
     death.fates.some(({ cause }) => cause === "reclaimed") && "Some were reclaimed by staff after an earlier restore.",
   ].filter(Boolean);
-  const none = restored.length + taken.length > 0 ? "Nothing else is lost" : "Nothing to restore";
+  const settled = restored.length > 0 ? "Nothing else is lost" : "Nothing to restore";
+  const none = taken.length > 0 ? "All that is missing was taken" : settled;
   const fallback = lost.length > 0 ? <ItemSummary items={lost} most={3} /> : "The player lost nothing to this death.";
   return (
     <>

@@ -35,9 +35,10 @@ function load(): { engine: Engine; demoInputs: () => Input[] } {
   const demoInputs = () => demo?.nextCommands(engine.world).map((command) => admit(command, "game")) ?? [];
   if (wantsHistory) {
     post({ kind: "progress", doing: "Playing the demo world's first minutes" });
-    // One transaction, since nobody is waiting to hear of any of these ticks.
+    // One transaction, since nobody is waiting to hear of any of these ticks. They are dated from the moving present,
+    // so that the time they take doesn't show as an outage after the last.
     writeTogether(engine.db, () => {
-      for (let ago = historyTicks - 1; ago >= 0; ago--) engine.tick(demoInputs(), openedAtMs - ago * TICK_MS);
+      for (let ago = historyTicks - 1; ago >= 0; ago--) engine.tick(demoInputs(), Date.now() - ago * TICK_MS);
     });
   }
   return { engine, demoInputs };

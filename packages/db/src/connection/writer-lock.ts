@@ -1,6 +1,5 @@
-import { mkdirSync } from "node:fs";
 import Database from "better-sqlite3";
-import { dataFiles } from "../files.ts";
+import { dataFiles, makeDataFolder } from "../files.ts";
 import { UserError } from "../user-error.ts";
 import { sqliteCode } from "./connect.ts";
 import { explainingProblems } from "./problems.ts";
@@ -15,7 +14,7 @@ export interface WriterLock {
 /** Makes the folder and claims it. The lock is SQLite's on a file of its own, so it ends with the process. */
 export function lockDataFolder(dataDir: string): WriterLock {
   return explainingProblems(dataDir, () => {
-    mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+    makeDataFolder(dataDir);
     const lock = new Database(dataFiles(dataDir).writerLock, { timeout: 0 });
     try {
       lock.exec("pragma locking_mode = exclusive; begin exclusive; commit");

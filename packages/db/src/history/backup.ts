@@ -4,7 +4,6 @@ import {
   copyFileSync,
   existsSync,
   fsyncSync,
-  mkdirSync,
   openSync,
   readdirSync,
   readFileSync,
@@ -17,7 +16,7 @@ import Database from "better-sqlite3";
 import { closingAfter, connect, type Db, sqliteCode, writeTogether } from "../connection/connect.ts";
 import { migrate } from "../connection/migrate.ts";
 import { explainingProblems } from "../connection/problems.ts";
-import { dataFiles } from "../files.ts";
+import { dataFiles, makeDataFolder } from "../files.ts";
 import { world } from "../schema/index.ts";
 import { UserError } from "../user-error.ts";
 import { readMeta, type WorldMeta } from "../world/meta.ts";
@@ -81,7 +80,7 @@ export function restoreBackup(file: string, dataDir: string, nowMs = Date.now())
   const files = dataFiles(dataDir);
   const draft = `${files.world}.new`;
   return explainingProblems(dataDir, () => {
-    mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+    makeDataFolder(dataDir);
     if (readdirSync(dataDir).some((name) => name !== "lost+found")) {
       throw new UserError(
         `${dataDir} is not empty. Restore into a new folder, and keep the old one until you are sure.`,

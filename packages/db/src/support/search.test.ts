@@ -32,6 +32,13 @@ test("a name is found as the player writes it, though it was cleaned when stored
   expect(searchPlayers(world.db, "o'bri", 8)).toMatchObject([{ name: "OBrien" }]);
 });
 
+test("a name is found by its words when nothing matches as typed", () => {
+  const { find } = worldOf("xLazyBaronx", "salty_crab", "Lazy Fox");
+  expect(find("lazy baron")).toEqual(["xLazyBaronx"]);
+  expect(find("Salty Crab")).toEqual(["salty_crab"]);
+  expect(find("lazy_fox")).toEqual(["Lazy Fox"]);
+});
+
 test("wildcards and search syntax are only text", () => {
   const { find } = worldOf("100% pure", "a_b", "axb", "one OR two", "one", "unknown");
   expect(find("%")).toEqual([]);

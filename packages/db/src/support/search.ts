@@ -16,10 +16,14 @@ function startingWith(db: Db, text: string, limit: number): PlayerRow[] {
   return db.select().from(players).where(nameStartsWith(text)).orderBy(FOLDED_NAME).limit(limit).all();
 }
 
-function containing(db: Db, text: string, limit: number): PlayerRow[] {
-  if ([...text].length < TRIGRAM_LENGTH) return [];
-  // Quoted, so that none of it is read as FTS5's query syntax. A NUL would end the query early.
-  const phrase = `"${text.replaceAll('"', '""').replaceAll("\0", " ")}"`;
+/** Those whose name or id holds every one of `parts` that is long enough for the index. */
+function containing(db: Db, parts: string[], limit: number): PlayerRow[] {
+  const phrase = parts
+    .filter((part) => [...part].length >= TRIGRAM_LENGTH)
+    // Quoted, so that none of it is read as FTS5's query syntax. A NUL would end the query early.
+    .map((part) => `"${part.replaceAll('"', '""').replaceAll("\0", " ")}"`)
+    .join(" ");
+  if (phrase === "") return [];
   const newest = sql`(select rowid from player_names where player_names match ${phrase} order by rowid desc limit ${limit})`;
   return db.select().from(players).where(inArray(players.serial, newest)).orderBy(FOLDED_NAME).all();
 }
@@ -36,8 +40,11 @@ export function searchPlayers(db: Db, text: string, limit: number): PlayerSummar
       .where(inArray(players.playerId, [text, typed]))
       .all(),
     ...spellings.flatMap((spelling) => startingWith(db, spelling, limit)),
-    ...spellings.flatMap((spelling) => containing(db, spelling, limit)),
+    ...spellings.flatMap((spelling) => containing(db, [spelling], limit)),
   ];
+  // Tickets rarely get a name's spaces and underscores right.
+  const words = typed.split(/[\s_-]+/);
+  if (found.length === 0 && words.length > 1) found.push(...containing(db, words, limit));
   const distinct = new Map(found.map((row) => [row.serial, row]));
   return [...distinct.values()].slice(0, limit).map((row) => summarisePlayer(db, row));
 }

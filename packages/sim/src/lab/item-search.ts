@@ -9,7 +9,8 @@ export function searchItems({ items }: Pick<CatalogIndex, "items">, query: strin
   const matches: { item: ItemDefinition; rank: number }[] = [];
   for (const item of items.values()) {
     const labels = [wordsOf(item.name), wordsOf(item.id)];
-    if (!words.every((word) => labels.some((label) => label.includes(word)))) continue;
+    const joined = labels.map((label) => label.replaceAll(" ", ""));
+    if (!words.every((word) => joined.some((label) => label.includes(word)))) continue;
     const ranks = [
       labels.includes(phrase),
       item.noteOf === undefined && labels.some((label) => label.startsWith(phrase)),
