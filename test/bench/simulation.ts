@@ -9,6 +9,7 @@ const CAP = DEFAULT_RULES.maxGroundItems;
 const DEPLETED = 100_000;
 const ARRIVING = 327;
 const FOR_EVER = 10_000_000;
+const WARM_UP_TICKS = 20_000;
 const MEASURED_TICKS = 1000;
 
 export const tileFor = (i: number) => ({ x: i % 2000, y: 0, z: Math.floor(i / 2000) % 2000 });
@@ -57,6 +58,8 @@ function quietTick(): void {
     ),
   );
   for (const position of tiles) scan.spawn("bones", position, FOR_EVER);
+  // Scan's long loops are compiled within its first tick. Ours are short, and take this many.
+  for (let warming = 0; warming < WARM_UP_TICKS; warming++) tick([]);
   const samples = Array.from({ length: MEASURED_TICKS }, () => ({
     ours: timeMs(() => tick([])),
     scan: timeMs(() => scan.tick()),
