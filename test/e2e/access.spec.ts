@@ -132,6 +132,7 @@ test("a write from another site is refused, even with a valid session", async ({
   expect(await signOutFrom("https://elsewhere.example.com")).toBe(403);
   expect(await signOutFrom(world.workerUrl)).toBe(403);
   expect(await signOutFrom(new URL(world.url()).origin)).toBe(200);
+  await expect(page.getByRole("heading", { name: "Sign in" })).toBeVisible();
 });
 
 test("the limit on guesses holds whatever address a request claims", async ({ request }) => {
