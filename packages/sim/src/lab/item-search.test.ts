@@ -25,6 +25,10 @@ test("words match the name or the id, in any order", () => {
   ]);
 });
 
+test("words typed with nothing between them match too", () => {
+  expect([search("sharktooth"), search("abyssalwhip")]).toEqual([["shark_tooth"], ["4151"]]);
+});
+
 test("no query gives the dearest, up to the limit", () => {
   expect(search(" ", 2)).toEqual(["raw_shark", "shark_tooth"]);
 });
