@@ -1,0 +1,15 @@
+export * from "./audit.ts";
+export * from "./commands.ts";
+export * from "./events.ts";
+export * from "./faults.ts";
+export * from "./fold.ts";
+export * from "./page.ts";
+export * from "./plain.ts";
+export { plainMessage } from "./plain-message.ts";
+export * from "./reload.ts";
+export * from "./results.ts";
+export * from "./routes.ts";
+export * from "./spreadsheet.ts";
+export * from "./status.ts";
+export * from "./user-error.ts";
+export * from "./views.ts";
