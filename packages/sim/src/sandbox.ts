@@ -1,18 +1,17 @@
-import { type Catalog, carryRetiredItems } from "./catalog/catalog.ts";
+import type { Command, DeathView, PileView, PlayerView, Result, Snapshot, Spot, WorldEvent } from "@sexton/protocol";
+import { RELOAD_ACTION, tileKeyOf } from "@sexton/protocol";
+import { type Catalog, carryRetiredItems, indexCatalog } from "./catalog/catalog.ts";
 import { TICK_MS } from "./catalog/rules.ts";
-import { admit } from "./commands/admit.ts";
-import type { Result } from "./commands/results.ts";
-import type { Command } from "./commands/schemas.ts";
+import { validateCommand } from "./commands/validate.ts";
 import { openLocksOf } from "./death/live-deaths.ts";
-import type { WorldEvent } from "./events/schemas.ts";
 import { isVisibleTo, pileAt } from "./ground/piles.ts";
-import { start, step, type TickOutput } from "./step.ts";
-import { type Position, tileKeyOf } from "./world/position.ts";
+import { ERASED_NAME } from "./players/names.ts";
+import { start, step, type TickInput, type TickOutput } from "./step.ts";
 import { recallFor } from "./world/recall.ts";
 import type { Death, Player } from "./world/records.ts";
-import { type Snapshot, snapshotOf } from "./world/snapshot.ts";
+import { snapshotOf } from "./world/snapshot.ts";
 import { createWorld, emptyState, stateOf } from "./world/state.ts";
-import { type DeathView, deathView, type PileView, type PlayerView, pileView, playerView } from "./world/views.ts";
+import { deathView, pileView, playerView } from "./world/views.ts";
 import type { World } from "./world/world.ts";
 
 /** The real rules with no process, clock or database: for a game's unit tests, and for the death lab. */
@@ -21,6 +20,7 @@ export class Sandbox {
   readonly events: WorldEvent[];
   #world: World;
   #catalog: Catalog;
+  #reload: TickInput["reload"];
   // These stand in for the database, keeping what the world lets go of.
   readonly #players = new Map<string, Player>();
   readonly #deaths = new Map<string, Death>();
@@ -44,19 +44,43 @@ export class Sandbox {
     for (const event of start(this.#world).events) this.events.push(event);
   }
 
+  /** Does what a reload of the manifests does: the next tick begins on `catalog`. */
+  reload(catalog: Catalog): void {
+    this.#catalog = carryRetiredItems(catalog, this.#catalog);
+    this.#world.catalog = indexCatalog(this.#catalog);
+    this.#reload = { catalogId: 0, audit: { action: RELOAD_ACTION, success: true } };
+  }
+
   /** Runs one tick with these commands, validated as the worker would with the staff token. A command's `id` is ignored. */
   tick(commands: readonly Command[] = []): TickOutput {
-    const inputs = commands.map((command) => admit(command, "staff"));
+    const inputs = commands.map((command) => validateCommand(command, "staff"));
     const recalled = recallFor(this.world, inputs, {
       player: (id) => this.#players.get(id),
       death: (id) => this.#deaths.get(id),
+      robberiesOf: (id) => [...this.#deaths.values()].filter(({ playerId }) => playerId === id),
     });
-    const output = step(this.world, { timeMs: this.world.timeMs + TICK_MS, commands: inputs, recalled, notices: [] });
-    const { players, holdings, deaths } = output.changed;
-    for (const player of [...players, ...holdings]) this.#players.set(player.playerId, player);
+    const output = step(this.world, {
+      timeMs: this.world.timeMs + TICK_MS,
+      commands: inputs,
+      recalled,
+      notices: [],
+      reload: this.#reload,
+    });
+    this.#reload = undefined;
+    const { players, holdings, slots, deaths } = output.changed;
+    for (const player of [...players, ...holdings, ...slots.map(({ player }) => player)])
+      this.#players.set(player.playerId, player);
+    if (output.erased.size > 0) this.#eraseKillers(output.erased);
     for (const death of deaths) this.#deaths.set(death.deathId, death);
     for (const event of output.events) this.events.push(event);
     return output;
+  }
+
+  #eraseKillers(playerIds: ReadonlySet<string>): void {
+    for (const death of this.#deaths.values()) {
+      const isSettled = !this.world.deaths.has(death.deathId);
+      if (isSettled && death.killerId !== null && playerIds.has(death.killerId)) death.killedBy = ERASED_NAME;
+    }
   }
 
   /** Runs one command in a tick of its own. */
@@ -71,7 +95,7 @@ export class Sandbox {
 
   player(playerId: string): PlayerView | undefined {
     const player = this.#players.get(playerId);
-    return player && playerView(player, openLocksOf(this.world, player));
+    return player && playerView(player, openLocksOf(this.world, player), this.world.catalog.rules);
   }
 
   death(deathId: string): DeathView | undefined {
@@ -80,7 +104,7 @@ export class Sandbox {
   }
 
   /** Everything on the position's tile, or with `viewerId` what that player sees there. */
-  pile(position: Pick<Position, "x" | "z">, viewerId?: string): PileView {
+  pile(position: Spot, viewerId?: string): PileView {
     const tileKey = tileKeyOf(position);
     const stacks = [false, true].flatMap((test) => pileAt(this.world, { position, test }));
     if (viewerId === undefined) return pileView(tileKey, stacks);

@@ -1,5 +1,5 @@
+import { eventSchema } from "@sexton/protocol";
 import { describe, expect, test } from "vitest";
-import { eventSchema } from "./events/schemas.ts";
 import { step } from "./step.ts";
 import { LOADOUT, STAFF, TestWorld, TOWN, WILDERNESS } from "./testing/index.ts";
 

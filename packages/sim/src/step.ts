@@ -1,19 +1,20 @@
-import { audit, type PersistAction } from "./audit/audit.ts";
-import type { Input } from "./commands/admit.ts";
-import type { Result } from "./commands/results.ts";
+import type { AuditEntry, PersistAction, Result } from "@sexton/protocol";
+import { audit } from "./audit/audit.ts";
 import { runInput } from "./commands/run.ts";
+import type { Input } from "./commands/validate.ts";
 import { announceOpenLocks, clearFinishedLocks } from "./death/locks.ts";
 import { respawnDuePlayers, respawnStalePlayers } from "./death/respawn.ts";
 import { announceHoldings } from "./events/holdings-changes.ts";
-import { ageGravestones } from "./gravestones/lifetime.ts";
+import { ageGravestones, pauseOrResumeGravestones } from "./gravestones/lifetime.ts";
 import { despawnDueStacks, revealDueStacks } from "./ground/expiry.ts";
 import { makeDeliveries } from "./players/deliveries.ts";
 import { placeNode, respawnDueNodes } from "./resources/nodes.ts";
+import { playerOrder } from "./world/order.ts";
 import { forget, type Recalled, remember } from "./world/recall.ts";
 import { emptyJournal, type Journal, type World } from "./world/world.ts";
 
 /** Raise this whenever the same inputs could give another output. Replay skips stretches made by other versions. */
-export const SIMULATION_VERSION = 1;
+export const SIMULATION_VERSION = 4;
 
 export const SIMULATION_PHASES = ["input", "player_respawns", "resource_respawns", "cleanup"] as const;
 export type SimulationPhase = (typeof SIMULATION_PHASES)[number];
@@ -31,6 +32,11 @@ export interface TickInput {
   commands: Input[];
   recalled: Recalled;
   notices: Notice[];
+  /** Starts each `instanceId` that the tick issues. A worker makes a random one when it starts, so that no other world,
+   * and no restored copy of this one, issues the same ids. */
+  runId?: string;
+  /** The manifests were reloaded. Before the tick, its caller sets `world.catalog` to the stored catalog of this id. */
+  reload?: { catalogId: number; audit: AuditEntry };
 }
 
 export interface TickOutput extends Journal {
@@ -38,15 +44,28 @@ export interface TickOutput extends Journal {
   results: Result[];
 }
 
-/** Advances the world by one tick. `onPhaseEnd` lets the caller time the phases, since the simulation has no clock. */
-export function step(world: World, input: TickInput, onPhaseEnd?: (phase: SimulationPhase) => void): TickOutput {
+/**
+ * Advances the world by one tick. `onPhaseEnd` lets the caller time the phases, since the simulation has no clock, and
+ * `run` lets it see which command throws.
+ */
+export function step(
+  world: World,
+  input: TickInput,
+  onPhaseEnd?: (phase: SimulationPhase) => void,
+  run: (command: Input, position: number) => Result = (command) => runInput(world, command),
+): TickOutput {
   world.tick++;
   world.timeMs = input.timeMs;
+  if (input.runId !== undefined) world.runId = input.runId;
 
   remember(world, input.recalled);
+  if (input.reload) {
+    followCatalog(world);
+    audit(world, input.reload.audit);
+  }
   for (const notice of input.notices) audit(world, { ...notice, success: false });
   revealDueStacks(world);
-  const results = input.commands.map((command) => runInput(world, command));
+  const results = input.commands.map(run);
   onPhaseEnd?.("input");
 
   respawnDuePlayers(world);
@@ -69,9 +88,20 @@ export function step(world: World, input: TickInput, onPhaseEnd?: (phase: Simula
 
 /** What happens when a worker starts on a world, with no time passing: new nodes appear, and open locks are announced. */
 export function start(world: World): Journal {
-  for (const placement of world.catalog.nodes) if (!world.nodes.has(placement.nodeId)) placeNode(world, placement);
+  followCatalog(world);
   announceOpenLocks(world);
   return takeJournal(world);
+}
+
+/** After the manifests may have changed: their new nodes appear, and whatever waited on the old rules is looked at again. */
+function followCatalog(world: World): void {
+  for (const placement of world.catalog.nodes) {
+    if (!world.nodes.has(placement.nodeId) && !world.removedNodeIds.has(placement.nodeId)) placeNode(world, placement);
+  }
+  for (const player of [...world.players.values()].sort(playerOrder)) {
+    pauseOrResumeGravestones(world, player);
+    if (player.holdings.delivery.length > 0) world.deliveriesToTry.add(player);
+  }
 }
 
 function takeJournal(world: World): Journal {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { admit } from "../commands/admit.ts";
+import { validateCommand } from "../commands/validate.ts";
 import { step } from "../step.ts";
 import { LOADOUT, STAFF, TestWorld } from "../testing/index.ts";
 
@@ -24,7 +24,7 @@ describe("a staff command is audited", () => {
   test("when it is forbidden to the game's token", () => {
     const world = new TestWorld();
     const { playerId, deathId } = world.bury();
-    const commands = [admit({ type: "staff.clearLock", deathId, ...STAFF }, "game")];
+    const commands = [validateCommand({ type: "staff.clearLock", deathId, ...STAFF }, "game")];
     const { audit, ledger } = step(world.world, {
       timeMs: 0,
       commands,

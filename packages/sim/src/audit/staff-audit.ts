@@ -1,5 +1,5 @@
-import type { StaffAttempt } from "../commands/admit.ts";
-import type { Result } from "../commands/results.ts";
+import type { Result } from "@sexton/protocol";
+import type { StaffAttempt } from "../commands/validate.ts";
 import type { World } from "../world/world.ts";
 import { audit } from "./audit.ts";
 
@@ -7,11 +7,13 @@ import { audit } from "./audit.ts";
 export function withStaffAudit(world: World, attempt: StaffAttempt, run: () => Result): Result {
   // Found first, because the command may remove the gravestone or the death that leads to the player.
   const subject = subjectOf(world, attempt);
+  const opponentId = attempt.type === "staff.endDuel" && world.players.get(attempt.playerId ?? "")?.duelOpponentId;
+  const opponentsDeathId = (opponentId && world.players.get(opponentId)?.deathId) || undefined;
   const result = run();
   if (attempt.type === "staff.restore" && attempt.dryRun) return result;
 
   const { type, actor, reason, ticket, approvedBy, ...command } = attempt;
-  audit(world, {
+  const row = {
     action: type,
     success: result.ok,
     failureReason: result.ok ? undefined : result.code,
@@ -21,17 +23,29 @@ export function withStaffAudit(world: World, attempt: StaffAttempt, run: () => R
     reason,
     ticket,
     approvedBy,
-    details: { command, result },
-  });
+    details: { command, result, ...(opponentId && { opponentId }) },
+  };
+  audit(world, row);
+  if (!result.ok) return result;
+
+  const takers = "takers" in result ? (result.takers ?? []).map(({ playerId }) => playerId) : [];
+  for (const playerId of new Set([opponentId, attempt.toPlayerId, ...takers])) {
+    if (!playerId || playerId === row.playerId) continue;
+    const details = { command, result, mainPlayerId: row.playerId };
+    audit(world, { ...row, playerId, deathId: opponentsDeathId, details });
+  }
   return result;
 }
 
+/** The commands that name a player and act on the death that has them dead. */
+const RESPAWNING: readonly string[] = ["staff.forceRespawn", "staff.endDuel"];
+
 function subjectOf(
   world: World,
-  { playerId, deathId, gravestoneId }: StaffAttempt,
+  { type, playerId, deathId, gravestoneId }: StaffAttempt,
 ): { playerId?: string; deathId?: string } {
   if (gravestoneId !== undefined) return world.gravestones.get(gravestoneId) ?? {};
-  if (deathId !== undefined) return world.deaths.get(deathId) ?? { deathId };
-  if (playerId !== undefined) return { playerId, deathId: world.players.get(playerId)?.deathId ?? undefined };
-  return {};
+  if (deathId !== undefined) return { deathId, playerId: playerId ?? world.deaths.get(deathId)?.playerId };
+  if (playerId === undefined || !RESPAWNING.includes(type)) return { playerId };
+  return { playerId, deathId: world.players.get(playerId)?.deathId ?? undefined };
 }

@@ -1,26 +1,6 @@
-import type { Position } from "../world/position.ts";
+import type { EquipmentSlot, Position, ZoneType } from "@sexton/protocol";
 import type { Rules } from "./rules.ts";
-
-export const EQUIPMENT_SLOTS = [
-  "weapon",
-  "shield",
-  "helmet",
-  "body",
-  "legs",
-  "boots",
-  "gloves",
-  "cape",
-  "amulet",
-  "ring",
-  "arrows",
-] as const;
-export type EquipmentSlot = (typeof EQUIPMENT_SLOTS)[number];
-
-export const ZONE_TYPES = ["SAFE_AREA", "WILDERNESS", "DUEL_ARENA"] as const;
-export type ZoneType = (typeof ZONE_TYPES)[number];
-
-/** The most units that one stack holds. */
-export const MAX_STACK = 2_147_483_647;
+import { DEFAULT_RULES } from "./rules.ts";
 
 export interface ItemDefinition {
   id: string;
@@ -29,27 +9,41 @@ export interface ItemDefinition {
   stackable: boolean;
   tradeable: boolean;
   equipSlot?: EquipmentSlot | "2h";
+  /** Overrides a death's choice of what is kept. */
+  onDeath?: "keep" | "destroy";
   /** The item that this one is the bank note of. */
   noteOf?: string;
   /** Gone from the manifests. It stays where it is held and can be restored, but the game can't create more. */
   retired?: true;
 }
 
+/** A drop of no units is the share of a weighted roll that gives nothing. Its item need not be defined. */
 export interface Drop {
   itemId: string;
   minQuantity: number;
   maxQuantity: number;
 }
 
-export interface NpcDefinition {
+/** Rolls a named loot table. One that isn't defined gives nothing. */
+export interface TableRoll {
+  table: string;
+  rolls: number;
+}
+
+export type LootEntry = Drop | TableRoll;
+
+export interface LootTable {
   id: string;
-  name: string;
   /** Always dropped. */
-  always: Drop[];
+  always: LootEntry[];
   /** One roll picks exactly one of these. */
-  weighted: (Drop & { weight: number })[];
+  weighted: (LootEntry & { weight: number })[];
   /** Each rolls alone. */
-  chanced: (Drop & { chance: number })[];
+  chanced: (LootEntry & { chance: number })[];
+}
+
+export interface NpcDefinition extends LootTable {
+  name: string;
 }
 
 export interface ResourceYield extends Drop {
@@ -77,6 +71,8 @@ export interface Area {
   name: string;
   zoneType: ZoneType;
   bounds: { minX: number; maxX: number; minZ: number; maxZ: number };
+  /** Without one, it covers every layer. */
+  layer?: string;
 }
 
 /** A resource node that the manifests put on the map. Its id is the same on every load. */
@@ -92,6 +88,8 @@ export interface Catalog {
   /** Includes the `<id>_noted` twins, and retired items. */
   items: ItemDefinition[];
   npcs: NpcDefinition[];
+  /** No table leads back to itself. */
+  lootTables?: LootTable[];
   resources: ResourceDefinition[];
   /** Includes the squares of `duel-arenas.json`. */
   areas: Area[];
@@ -103,23 +101,28 @@ export interface CatalogIndex {
   rules: Rules;
   items: ReadonlyMap<string, ItemDefinition>;
   npcs: ReadonlyMap<string, NpcDefinition>;
+  lootTables: ReadonlyMap<string, LootTable>;
   resources: ReadonlyMap<string, ResourceDefinition>;
-  /** Smallest first, so that the first match decides a zone. */
+  /** Those of one layer first, then smallest first, so that the first match decides a zone. */
   areas: readonly Area[];
   nodes: readonly NodePlacement[];
+  nodeIds: ReadonlySet<string>;
 }
 
 const byId = <T extends { id: string }>(list: T[]) => new Map(list.map((entry) => [entry.id, entry]));
 const size = ({ bounds }: Area) => (bounds.maxX - bounds.minX) * (bounds.maxZ - bounds.minZ);
 
-export function indexCatalog({ rules, items, npcs, resources, areas, nodes }: Catalog): CatalogIndex {
+export function indexCatalog({ rules, items, npcs, lootTables = [], resources, areas, nodes }: Catalog): CatalogIndex {
   return {
-    rules,
+    // A catalog that an earlier release stored lacks the later rules.
+    rules: { ...DEFAULT_RULES, ...rules },
     items: byId(items),
     npcs: byId(npcs),
+    lootTables: byId(lootTables),
     resources: byId(resources),
-    areas: areas.toSorted((a, b) => size(a) - size(b)),
+    areas: areas.toSorted((a, b) => Number(a.layer === undefined) - Number(b.layer === undefined) || size(a) - size(b)),
     nodes,
+    nodeIds: new Set(nodes.map(({ nodeId }) => nodeId)),
   };
 }
 
@@ -136,4 +139,9 @@ export function carryRetiredItems(next: Catalog, previous: Catalog): Catalog {
 export function isCreatable({ items }: CatalogIndex, itemId: string): boolean {
   const item = items.get(itemId);
   return item !== undefined && !item.retired;
+}
+
+/** Whether an item may never reach another player. */
+export function isBound({ rules, items }: CatalogIndex, itemId: string): boolean {
+  return rules.bindUntradeables && items.get(itemId)?.tradeable === false;
 }

@@ -1,10 +1,9 @@
-import { notFound, OK, type Result, refuse } from "../commands/results.ts";
-import type { CommandOf } from "../commands/schemas.ts";
+import type { CommandOf, Position } from "@sexton/protocol";
+import { notFound, OK, type Result, refuse } from "@sexton/protocol";
 import { tellServer } from "../events/emit.ts";
-import { refuseIfDead, refuseIfMixed } from "../players/guards.ts";
+import { refuseIfChanged, refuseIfDead, refuseIfMixed } from "../players/guards.ts";
 import { noteChange } from "../players/live-players.ts";
 import { mustGet } from "../world/assert.ts";
-import type { Position } from "../world/position.ts";
 import type { Player } from "../world/records.ts";
 import type { World } from "../world/world.ts";
 import { respawn } from "./respawn.ts";
@@ -28,11 +27,13 @@ export function startDuel(world: World, { playerIds }: CommandOf<"duel.start">):
 
 export function requestDuelEnd(
   world: World,
-  { playerId, position }: { playerId: string; position?: Position },
+  { playerId, position, opponentId }: { playerId: string; position?: Position; opponentId?: string },
 ): Result<"duel.end"> {
   const player = world.players.get(playerId);
   if (!player) return notFound("player", playerId);
   if (player.duelOpponentId === null) return refuse("not_found", `${JSON.stringify(playerId)} is not in a duel`);
+  const changed = refuseIfChanged(opponentId, player.duelOpponentId, "The player is in another duel now");
+  if (changed) return changed;
   endDuel(world, player, position);
   return OK;
 }

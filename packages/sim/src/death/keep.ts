@@ -1,16 +1,18 @@
+import type { ItemStack } from "@sexton/protocol";
 import type { CatalogIndex } from "../catalog/catalog.ts";
 import { mustGet } from "../world/assert.ts";
-import type { ItemStack } from "../world/records.ts";
 
-/** The `itemsKeptOnDeath` units of highest unit value, as parts of their entries. Ties go to the earlier entry. */
+/** The `count` units of highest unit value, as parts of their entries. Ties go to the earlier entry. */
 export function chooseKept<Entry extends ItemStack>(
-  { items, rules }: CatalogIndex,
+  { items }: CatalogIndex,
   entries: readonly Entry[],
+  count: number,
 ): Entry[] {
-  const unitValue = ({ itemId }: Entry) => mustGet(items, itemId).value;
+  if (count === 0) return [];
+  const valued = entries.map((entry) => ({ entry, value: mustGet(items, entry.itemId).value }));
   const kept: Entry[] = [];
-  let unitsLeft = rules.itemsKeptOnDeath;
-  for (const entry of entries.toSorted((a, b) => unitValue(b) - unitValue(a))) {
+  let unitsLeft = count;
+  for (const { entry } of valued.sort((a, b) => b.value - a.value)) {
     if (unitsLeft === 0) break;
     const quantity = Math.min(unitsLeft, entry.quantity);
     kept.push({ ...entry, quantity });

@@ -1,30 +1,21 @@
+import type { CommandOf } from "@sexton/protocol";
+import { notFound, type Result, refuse, type ZoneType } from "@sexton/protocol";
 import { audit } from "../audit/audit.ts";
-import { EQUIPMENT_SLOTS, type ZoneType } from "../catalog/catalog.ts";
 import { zoneAt } from "../catalog/zones.ts";
-import { notFound, type Result, refuse } from "../commands/results.ts";
-import type { CommandOf } from "../commands/schemas.ts";
 import { tellAll, tellServer } from "../events/emit.ts";
-import { scatterDeathItems } from "../ground/death-drops.ts";
-import { holdingOf } from "../ledger/accounts.ts";
-import type { HoldingKind } from "../ledger/entry.ts";
-import { parcelsIn } from "../ledger/holdings.ts";
-import { move } from "../ledger/move.ts";
-import { copyParcels, putInBulk, totalItems } from "../ledger/parcels.ts";
+import { totalItems } from "../ledger/parcels.ts";
 import { refuseIfDead, refuseIfMixed } from "../players/guards.ts";
 import { noteChange } from "../players/live-players.ts";
 import { cleanName } from "../players/names.ts";
 import { mustGet } from "../world/assert.ts";
-import { clampPosition, isInBounds } from "../world/position.ts";
-import type { Death, DeathLock, Parcel, Player } from "../world/records.ts";
+import { isInBounds, within } from "../world/position.ts";
+import type { Death, Player } from "../world/records.ts";
 import type { World } from "../world/world.ts";
-import { chooseKept } from "./keep.ts";
+import { carriedBy, divideItems, inBulk } from "./divide.ts";
 import { addDeath } from "./live-deaths.ts";
 import { scheduleRespawn } from "./respawn-timer.ts";
 
-/** What a death takes, in the order that breaks ties in value. The delivery is not carried. */
-const CARRIED_IN: readonly HoldingKind[] = ["inventory", ...EQUIPMENT_SLOTS];
-
-type Killing = Pick<CommandOf<"player.kill">, "killedBy" | "killerId" | "position" | "zoneType">;
+type Killing = Pick<CommandOf<"player.kill">, "killedBy" | "killerId" | "position" | "zoneType" | "itemsKept">;
 
 export function killPlayer(world: World, command: CommandOf<"player.kill">): Result<"player.kill"> {
   const { playerId, killerId } = command;
@@ -60,7 +51,7 @@ export function die(world: World, player: Player, killing: Killing): Death {
     deathId,
   });
   tellAll(world, death, { type: "PLAYER_SET_DEAD", playerId, isDead: true, deathPosition: position, deathId });
-  if (killing.position && !isInBounds(killing.position)) {
+  if (killing.position && !isInBounds(killing.position, world.catalog.rules.worldBounds)) {
     audit(world, {
       action: "DEATH_POSITION_CLAMPED",
       success: true,
@@ -70,17 +61,21 @@ export function die(world: World, player: Player, killing: Killing): Death {
     });
   }
 
-  if (!death.lock) death.fates = carriedBy(player).map((parcel) => ({ ...parcel, fate: "kept", tick: world.tick }));
+  if (!death.lock)
+    death.fates = inBulk(carriedBy(world, player, false)).map((parcel) => ({
+      ...parcel,
+      fate: "kept",
+      tick: world.tick,
+    }));
   else {
     tellServer(world, death, { type: "DEATH_LOCK_OPENED", playerId, deathId });
-    if (death.zoneType === "SAFE_AREA") lockItems(world, player, death, death.lock);
-    else dropItems(world, player, death, death.lock);
+    divideItems(world, player, death, death.lock, killing.itemsKept);
   }
   return death;
 }
 
 function recordDeath(world: World, player: Player, killing: Killing): Death {
-  const position = killing.position ? clampPosition(killing.position) : player.position;
+  const position = killing.position ? within(world, killing.position) : player.position;
   const zoneType: ZoneType =
     player.duelOpponentId !== null ? "DUEL_ARENA" : (killing.zoneType ?? zoneAt(world.catalog, position));
   const killer = killing.killerId === undefined ? undefined : mustGet(world.players, killing.killerId);
@@ -95,9 +90,9 @@ function recordDeath(world: World, player: Player, killing: Killing): Death {
     killedBy: cleanName(killing.killedBy ?? killer?.name ?? ""),
     killerId: killer?.playerId ?? null,
     wasOnline: player.online,
-    carried: totalItems(carriedBy(player)).map(({ itemId, quantity }) => {
-      const { name, value } = mustGet(world.catalog.items, itemId);
-      return { itemId, quantity, name, value };
+    carried: totalItems(carriedBy(world, player, zoneType !== "DUEL_ARENA")).map((item) => {
+      const { name, value } = mustGet(world.catalog.items, item.itemId);
+      return Object.assign(item, { name, value });
     }),
     fates: [],
     lock: zoneType === "DUEL_ARENA" ? null : { items: [], keptItems: [], held: [], heldKept: [], clearedTick: null },
@@ -109,35 +104,4 @@ function recordDeath(world: World, player: Player, killing: Killing): Death {
   world.journal.changed.deaths.add(death);
   world.journal.newDeaths.push(death);
   return death;
-}
-
-function carriedBy({ holdings }: Player): Parcel[] {
-  const carried: Parcel[] = [];
-  for (const kind of CARRIED_IN) for (const parcel of parcelsIn(holdings, kind)) putInBulk(carried, parcel);
-  return carried;
-}
-
-function lockItems(world: World, player: Player, death: Death, lock: DeathLock): void {
-  const entries = CARRIED_IN.flatMap((kind) =>
-    parcelsIn(player.holdings, kind).map(({ itemId, quantity }) => ({ kind, itemId, quantity })),
-  );
-  for (const kept of chooseKept(world.catalog, entries)) {
-    move(world, holdingOf(player, kept.kind), { kind: "kept", death }, kept, "death", death.deathId);
-  }
-  for (const kind of CARRIED_IN) {
-    for (const item of totalItems(parcelsIn(player.holdings, kind))) {
-      move(world, holdingOf(player, kind), { kind: "lock", death }, item, "death", death.deathId);
-    }
-  }
-  lock.keptItems = copyParcels(lock.heldKept);
-  lock.items = copyParcels(lock.held);
-}
-
-function dropItems(world: World, player: Player, death: Death, lock: DeathLock): void {
-  lock.items = carriedBy(player);
-  const loads = CARRIED_IN.map((kind) => ({
-    from: holdingOf(player, kind),
-    parcels: parcelsIn(player.holdings, kind),
-  }));
-  scatterDeathItems(world, death, loads, { ownerId: death.killerId ?? death.playerId, reason: "death" });
 }

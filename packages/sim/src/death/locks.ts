@@ -14,6 +14,7 @@ export function lockIsNeeded(death: Death): boolean {
 export function clearLock(world: World, death: Death): void {
   if (death.lock?.clearedTick !== null) return;
   death.lock.clearedTick = world.tick;
+  delete death.lock.worn;
   world.journal.changed.deaths.add(death);
   tellServer(world, death, { type: "DEATH_LOCK_CLEARED", playerId: death.playerId, deathId: death.deathId });
 }

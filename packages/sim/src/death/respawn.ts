@@ -1,16 +1,17 @@
+import type { CommandOf, Position } from "@sexton/protocol";
+import { notFound, OK, type Refusal, type Result, refuse } from "@sexton/protocol";
 import { audit } from "../audit/audit.ts";
-import { notFound, OK, type Refusal, type Result, refuse } from "../commands/results.ts";
-import type { CommandOf } from "../commands/schemas.ts";
 import { tellAll } from "../events/emit.ts";
 import { raiseGravestone } from "../gravestones/lifetime.ts";
 import { deliveryOf } from "../ledger/accounts.ts";
 import { move } from "../ledger/move.ts";
 import { totalItems } from "../ledger/parcels.ts";
-import { refuseIfOffline } from "../players/guards.ts";
-import { moveWhatFits } from "../players/inventory.ts";
+import { fireDue } from "../ledger/transaction.ts";
+import { refuseIfChanged, refuseIfOffline } from "../players/guards.ts";
 import { noteChange } from "../players/live-players.ts";
+import { moveWhatFits } from "../players/room.ts";
 import { assert, mustGet } from "../world/assert.ts";
-import { clampPosition, type Position } from "../world/position.ts";
+import { within } from "../world/position.ts";
 import type { Death, DeathLock, Player } from "../world/records.ts";
 import type { World } from "../world/world.ts";
 import { cancelRespawn } from "./respawn-timer.ts";
@@ -24,10 +25,11 @@ export function requestRespawn(world: World, command: CommandOf<"player.respawn"
 /** Unlike the game, staff can respawn a player who is offline. */
 export function forceRespawn(
   world: World,
-  { playerId }: CommandOf<"staff.forceRespawn">,
+  { playerId, deathId }: CommandOf<"staff.forceRespawn">,
 ): Result<"staff.forceRespawn"> {
   const player = world.players.get(playerId);
-  return player ? respawnNow(world, player) : notFound("player", playerId);
+  if (!player) return notFound("player", playerId);
+  return refuseIfChanged(deathId, player.deathId, "The player has died again since") ?? respawnNow(world, player);
 }
 
 function respawnNow(world: World, player: Player, position?: Position): Result<"player.respawn"> {
@@ -49,14 +51,14 @@ export function blockRespawnInDuel(world: World, { playerId, deathId }: Player):
 }
 
 export function respawnDuePlayers(world: World): void {
-  for (const player of world.timers.playerRespawns.takeDue(world.tick)) respawn(world, player);
+  fireDue(world, world.timers.playerRespawns, (player) => respawn(world, player));
 }
 
 export function respawnStalePlayers(world: World): void {
-  for (const player of world.timers.staleLocks.takeDue(world.tick)) {
+  fireDue(world, world.timers.staleLocks, (player) => {
     const { playerId, deathId } = respawn(world, player);
     audit(world, { action: "DEATH_LOCK_STALE", success: true, playerId, deathId });
-  }
+  });
 }
 
 export function respawn(world: World, player: Player, position?: Position): Death {
@@ -67,7 +69,7 @@ export function respawn(world: World, player: Player, position?: Position): Deat
 
   cancelRespawn(world, player);
   player.deathId = null;
-  player.position = clampPosition(position ?? respawnPosition);
+  player.position = within(world, position ?? respawnPosition);
   noteChange(world, player, "players");
   death.respawnedTick = world.tick;
   world.journal.changed.deaths.add(death);

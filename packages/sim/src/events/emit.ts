@@ -1,5 +1,5 @@
+import type { EventBody, WorldEvent } from "@sexton/protocol";
 import type { World } from "../world/world.ts";
-import type { EventBody, WorldEvent } from "./schemas.ts";
 
 /** What an event is about. Whatever is about a test death goes to the server alone. */
 export interface Subject {

@@ -1,15 +1,20 @@
 // A gravestone from its raising to its removal.
+
+import type { GravestoneRemovalCause, ItemStack } from "@sexton/protocol";
 import { tellAll, tellPlayer } from "../events/emit.ts";
 import { scatterDeathItems } from "../ground/death-drops.ts";
 import { move } from "../ledger/move.ts";
 import { countStacks } from "../ledger/parcels.ts";
+import { fireDue } from "../ledger/transaction.ts";
 import { mustGet } from "../world/assert.ts";
-import type { Death, Gravestone, GravestoneRemovalCause, ItemStack } from "../world/records.ts";
-import { gravestoneView } from "../world/views.ts";
+import { deathOrder } from "../world/order.ts";
+import type { Death, Gravestone, Player } from "../world/records.ts";
+import { gravestoneView, pauseOf } from "../world/views.ts";
 import type { World } from "../world/world.ts";
 
 export function addGravestone(world: World, gravestone: Gravestone): void {
   world.gravestones.set(gravestone.gravestoneId, gravestone);
+  if (gravestone.pausedAtTick !== undefined) return;
   world.timers.gravestoneWarnings.add(gravestone.warningTick, gravestone);
   world.timers.gravestoneExpiries.add(gravestone.expiresAtTick, gravestone);
 }
@@ -48,9 +53,28 @@ export function extendGravestone(world: World, gravestone: Gravestone, ticks: nu
   withdrawGravestone(world, gravestone);
   gravestone.expiresAtTick += ticks;
   const warningTick = gravestone.expiresAtTick - world.catalog.rules.gravestoneWarningTicks;
-  if (warningTick >= world.tick) gravestone.warningTick = warningTick;
+  if (warningTick >= (gravestone.pausedAtTick ?? world.tick)) gravestone.warningTick = warningTick;
   addGravestone(world, gravestone);
   announceUpdate(world, gravestone);
+}
+
+/** Stops or starts the ageing of a player's gravestones, as the rules and their being online now call for. */
+export function pauseOrResumeGravestones(world: World, { playerId, online }: Player): void {
+  const pauses = world.catalog.rules.gravestonePausesOffline && !online;
+  for (const { gravestoneId } of [...(world.deathsByPlayer.get(playerId) ?? [])].sort(deathOrder)) {
+    const gravestone = gravestoneId === null ? undefined : mustGet(world.gravestones, gravestoneId);
+    if (!gravestone || pauses === (gravestone.pausedAtTick !== undefined)) continue;
+    withdrawGravestone(world, gravestone);
+    if (gravestone.pausedAtTick === undefined) gravestone.pausedAtTick = world.tick;
+    else {
+      const pausedTicks = world.tick - gravestone.pausedAtTick;
+      gravestone.expiresAtTick += pausedTicks;
+      if (gravestone.warningTick !== null) gravestone.warningTick += pausedTicks;
+      delete gravestone.pausedAtTick;
+    }
+    addGravestone(world, gravestone);
+    announceUpdate(world, gravestone);
+  }
 }
 
 /** Call after taking from a gravestone: an empty one goes at once. */
@@ -75,6 +99,7 @@ function announceUpdate(world: World, gravestone: Gravestone): void {
     deathId,
     lootItemCount: countStacks(items),
     expiresAtTick,
+    ...pauseOf(gravestone),
   });
 }
 
@@ -85,11 +110,11 @@ export function ageGravestones(world: World): void {
     world.journal.changed.gravestones.add(gravestone);
     tellPlayer(world, gravestone, playerId, { type: "GRAVESTONE_WARNING", gravestoneId, deathId, expiresAtTick });
   }
-  for (const gravestone of world.timers.gravestoneExpiries.takeDue(world.tick)) {
+  fireDue(world, world.timers.gravestoneExpiries, (gravestone) => {
     const { gravestoneId, deathId, playerId, items } = gravestone;
     tellAll(world, gravestone, { type: "DEATH_HEADSTONE_EXPIRED", headstoneId: gravestoneId, playerId, deathId });
     const load = { from: { kind: "gravestone", gravestone } as const, parcels: items };
     scatterDeathItems(world, mustGet(world.deaths, deathId), [load], { reason: "gravestone expired" });
     afterTaking(world, gravestone, "expired");
-  }
+  });
 }

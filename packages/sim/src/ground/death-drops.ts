@@ -1,8 +1,9 @@
+import type { ItemStack } from "@sexton/protocol";
 import { audit } from "../audit/audit.ts";
 import { type Origin, sink } from "../ledger/accounts.ts";
 import { move } from "../ledger/move.ts";
-import { copyParcels, totalItems } from "../ledger/parcels.ts";
-import type { Death, ItemStack, Parcel } from "../world/records.ts";
+import { copyParcels, toItem, totalItems } from "../ledger/parcels.ts";
+import type { Death, Parcel } from "../world/records.ts";
 import type { World } from "../world/world.ts";
 import { placeOnGround, siteAt } from "./placing.ts";
 
@@ -20,13 +21,13 @@ export function scatterDeathItems(
   terms: { ownerId?: string; reason: string },
 ): void {
   const { playerId, deathId } = death;
-  const site = siteAt(world, death.position, { test: death.test, ownerId: terms.ownerId });
+  const site = siteAt(world, death.position, { test: death.test, ownerId: terms.ownerId, boundTo: playerId });
   const destroyed: ItemStack[] = [];
   for (const { from, parcels } of loads) {
     for (const parcel of copyParcels(parcels)) {
       const { leftOver } = placeOnGround(world, from, parcel, site, terms.reason, deathId);
       if (leftOver === 0) continue;
-      const item = { itemId: parcel.itemId, quantity: leftOver };
+      const item = toItem(parcel, leftOver);
       move(world, from, sink("ground_full"), item, terms.reason, deathId);
       destroyed.push(item);
     }

@@ -1,7 +1,8 @@
 // The ground's indexes, and who may see what on it.
+
+import type { EventBody, Spot } from "@sexton/protocol";
 import { type Subject, tellAll, tellPlayer } from "../events/emit.ts";
-import type { EventBody } from "../events/schemas.ts";
-import { type Position, tileNumberOf } from "../world/position.ts";
+import { pileKeyOf } from "../world/position.ts";
 import type { GroundStack } from "../world/records.ts";
 import type { World } from "../world/world.ts";
 
@@ -10,13 +11,13 @@ const BARE_TILE: readonly GroundStack[] = [];
 export const groundOf = ({ test }: Subject) => (test ? "test" : "real");
 
 /** Oldest first. */
-export function pileAt(world: World, place: Subject & { position: Pick<Position, "x" | "z"> }): readonly GroundStack[] {
-  return world.piles[groundOf(place)].get(tileNumberOf(place.position)) ?? BARE_TILE;
+export function pileAt(world: World, place: Subject & { position: Spot }): readonly GroundStack[] {
+  return world.piles[groundOf(place)].get(pileKeyOf(place.position)) ?? BARE_TILE;
 }
 
 export function addStack(world: World, stack: GroundStack): void {
   const ground = groundOf(stack);
-  const tile = tileNumberOf(stack.position);
+  const tile = pileKeyOf(stack.position);
   const pile = world.piles[ground].get(tile);
   if (pile) pile.push(stack);
   else world.piles[ground].set(tile, [stack]);
@@ -28,7 +29,7 @@ export function addStack(world: World, stack: GroundStack): void {
 export function removeStackIfEmpty(world: World, stack: GroundStack): void {
   if (stack.quantity > 0) return;
   const ground = groundOf(stack);
-  const tile = tileNumberOf(stack.position);
+  const tile = pileKeyOf(stack.position);
   const pile = world.piles[ground].get(tile) ?? [];
   if (pile.length > 1) pile.splice(pile.indexOf(stack), 1);
   else world.piles[ground].delete(tile);
@@ -53,6 +54,11 @@ export function protectedFor({
   lootProtectionTick,
 }: Pick<GroundStack, "droppedBy" | "lootProtectionTick">): string | null {
   return lootProtectionTick === null ? null : droppedBy;
+}
+
+/** Whether it is protected now, and stops being so before it despawns. A bound untradeable never does. */
+export function turnsPublic({ lootProtectionTick, despawnTick }: GroundStack): boolean {
+  return lootProtectionTick !== null && lootProtectionTick < despawnTick;
 }
 
 export function isVisibleTo(stack: GroundStack, viewer: Subject & { playerId: string }): boolean {

@@ -1,9 +1,11 @@
 // How units land on a tile: merge if they can, else make a stack, evicting from a full pile.
-import { MAX_STACK } from "../catalog/catalog.ts";
+import { MAX_STACK, type Position, tileKeyOf } from "@sexton/protocol";
+import { isBound } from "../catalog/catalog.ts";
 import type { Origin } from "../ledger/accounts.ts";
 import { arrivesStacked, move } from "../ledger/move.ts";
+import { toParcel } from "../ledger/parcels.ts";
 import { mustGet } from "../world/assert.ts";
-import { type Position, tileCentre, tileKeyOf } from "../world/position.ts";
+import { tileCentre } from "../world/position.ts";
 import type { GroundStack, Parcel } from "../world/records.ts";
 import type { World } from "../world/world.ts";
 import { destroyStack } from "./expiry.ts";
@@ -13,11 +15,14 @@ import { addStack, armStack, disarmStack, groundOf, pileAt, protectedFor, tellVi
 /** Where units fall, and on what terms. */
 export interface Site extends Pick<GroundStack, "test" | "tileKey" | "position" | "droppedBy" | "lootProtectionTick"> {
   despawnTicks: number;
+  /** Whose bound untradeables these are, if not the owner's. */
+  boundTo?: string;
 }
 
 interface Terms {
   test?: boolean;
   ownerId?: string;
+  boundTo?: string;
   despawnTicks?: number;
   protectionTicks?: number;
 }
@@ -36,7 +41,15 @@ export function siteAt({ catalog: { rules }, tick }: World, position: Position, 
     droppedBy: ownerId ?? null,
     lootProtectionTick: ownerId !== undefined && protectionTicks > 0 ? tick + protectionTicks : null,
     despawnTicks,
+    boundTo: terms.boundTo,
   };
+}
+
+/** A bound untradeable stays its owner's until it has despawned. */
+function siteFor(world: World, site: Site, parcel: Parcel): Site {
+  const ownerId = site.boundTo ?? site.droppedBy;
+  if (ownerId === null || !isBound(world.catalog, parcel.itemId)) return site;
+  return { ...site, droppedBy: ownerId, lootProtectionTick: despawnTickOf(world, parcel, site) + 1 };
 }
 
 /** Whether all of `parcels` can land without passing `maxGroundItems`. */
@@ -44,7 +57,7 @@ export function fitsOnGround(world: World, parcels: readonly Parcel[], site: Sit
   let newStacks = 0;
   for (const parcel of parcels) {
     if (!arrivesStacked(world, parcel)) newStacks += parcel.quantity;
-    else if (!mergeTarget(world, parcel, site)) newStacks++;
+    else if (!mergeTarget(world, parcel, siteFor(world, site, parcel))) newStacks++;
   }
   return hasRoomFor(world, newStacks, site);
 }
@@ -67,15 +80,17 @@ export function placeOnGround(
   world: World,
   from: Origin,
   parcel: Parcel,
-  site: Site,
+  anySite: Site,
   reason: string,
   deathId?: string,
 ): Landing {
   const { itemId } = parcel;
+  const site = siteFor(world, anySite, parcel);
   const stacked = arrivesStacked(world, parcel);
   const landing: Landing = { entityIds: [], leftOver: parcel.quantity };
   while (landing.leftOver > 0) {
-    const load = { itemId, quantity: stacked ? Math.min(landing.leftOver, MAX_STACK) : 1, stacked };
+    const load = toParcel(parcel, stacked ? Math.min(landing.leftOver, MAX_STACK) : 1);
+    load.stacked = stacked;
     const stack = mergeInto(world, load, site) ?? newStack(world, load, site);
     if (!stack) break;
     move(world, from, { kind: "ground", stack }, load, reason, deathId);
@@ -140,6 +155,7 @@ function newStack(world: World, load: Parcel, site: Site): GroundStack | undefin
     droppedBy: site.droppedBy,
     lootProtectionTick: site.lootProtectionTick,
   };
+  if (load.instanceId !== undefined) Object.assign(stack, { instanceId: load.instanceId, data: load.data });
   addStack(world, stack);
   return stack;
 }

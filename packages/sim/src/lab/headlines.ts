@@ -1,4 +1,4 @@
-import type { WorldEvent } from "../events/schemas.ts";
+import type { WorldEvent } from "@sexton/protocol";
 
 /** What a tick's events amount to, in a few words each. */
 export function headlinesOf(events: readonly WorldEvent[]): string[] {

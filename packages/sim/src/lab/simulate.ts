@@ -1,16 +1,25 @@
 // One death, played out on the real rules with nobody stepping in.
-import type { Catalog, CatalogIndex, ZoneType } from "../catalog/catalog.ts";
+
+import type {
+  Command,
+  CommandOf,
+  DeathRules,
+  DeathView,
+  PileView,
+  PlayerView,
+  Position,
+  Refusal,
+  WorldEvent,
+  ZoneType,
+} from "@sexton/protocol";
+import type { Catalog, CatalogIndex } from "../catalog/catalog.ts";
 import { TICK_MS } from "../catalog/rules.ts";
 import { areaAt } from "../catalog/zones.ts";
-import type { Refusal } from "../commands/results.ts";
-import type { Command, CommandOf } from "../commands/schemas.ts";
-import type { WorldEvent } from "../events/schemas.ts";
 import { totalItems } from "../ledger/parcels.ts";
 import { Sandbox } from "../sandbox.ts";
 import { assert, mustGet } from "../world/assert.ts";
-import type { Position } from "../world/position.ts";
+import { groupBy } from "../world/order.ts";
 import type { CarriedItem } from "../world/records.ts";
-import type { DeathView, PileView, PlayerView } from "../world/views.ts";
 import type { World } from "../world/world.ts";
 import { headlinesOf } from "./headlines.ts";
 
@@ -22,9 +31,12 @@ export interface DeathPreview {
   /** Null on unmapped land. */
   areaName: string | null;
   position: Position;
-  /** Both are in order of unit value, highest first. */
+  /** Each list is in order of unit value, highest first. */
   kept: CarriedItem[];
   dropped: CarriedItem[];
+  /** By the death itself. Left out if there are none. */
+  destroyed?: CarriedItem[];
+  rules?: DeathRules;
 }
 
 /** A tick at which something changed, and how things stand when it is over. The death is at tick 0. */
@@ -60,8 +72,10 @@ export function simulateDeath(fullCatalog: CatalogIndex, setup: DeathSetup): Dea
   const refusal = sandbox.tick(prepare(sandbox.world, playerId, setup)).results.find((result) => !result.ok);
   if (refusal) return refusal;
 
-  const { killedBy, killerId, position } = setup;
-  const { events, newDeaths } = sandbox.tick([{ type: "player.kill", playerId, killedBy, killerId, position }]);
+  const { killedBy, killerId, position, itemsKept } = setup;
+  const { events, newDeaths } = sandbox.tick([
+    { type: "player.kill", playerId, killedBy, killerId, position, itemsKept },
+  ]);
   const deathId = newDeaths[0]?.deathId;
   assert(deathId !== undefined, "a living player can be killed");
 
@@ -73,16 +87,27 @@ export function simulateDeath(fullCatalog: CatalogIndex, setup: DeathSetup): Dea
 }
 
 /** What a death kept and dropped, under the catalog's names and values. */
-export function previewOf(catalog: CatalogIndex, { zoneType, position, fates }: DeathView): DeathPreview {
-  const list = (kept: boolean) =>
-    totalItems(fates.filter(({ fate }) => (fate === "kept") === kept))
+export function previewOf(catalog: CatalogIndex, { zoneType, position, fates, rules }: DeathView): DeathPreview {
+  const shares = groupBy(fates, ({ fate, cause }) =>
+    fate === "kept" ? fate : cause === "on_death" ? "destroyed" : "dropped",
+  );
+  const list = (share: "kept" | "dropped" | "destroyed") =>
+    totalItems(shares.get(share) ?? [])
       .map((stack) => {
         const { name = stack.itemId, value = 0 } = catalog.items.get(stack.itemId) ?? {};
         return { ...stack, name, value };
       })
       .sort((a, b) => b.value - a.value);
   const areaName = areaAt(catalog, position)?.name ?? null;
-  return { zoneType, areaName, position, kept: list(true), dropped: list(false) };
+  return {
+    zoneType,
+    areaName,
+    position,
+    kept: list("kept"),
+    dropped: list("dropped"),
+    ...(shares.has("destroyed") && { destroyed: list("destroyed") }),
+    ...(rules && { rules }),
+  };
 }
 
 /** Only what the death touches. Retired items are revived, so that the victim can be given them. */
@@ -95,12 +120,12 @@ function catalogFor({ rules, areas, items }: CatalogIndex, { loadout }: DeathSet
 function prepare({ catalog }: World, playerId: string, setup: DeathSetup): Command[] {
   const wearing: Command[] = [];
   const carrying: Command[] = [];
-  for (const { itemId, quantity, equipped } of setup.loadout) {
+  for (const { itemId, quantity, equipped, container, data } of setup.loadout) {
     const wearable = mustGet(catalog.items, itemId).stackable ? quantity : 1;
     const worn = equipped ? wearable : 0;
-    const grant = { type: "item.grant", playerId, itemId } as const;
+    const grant = { type: "item.grant", playerId, itemId, data } as const;
     if (worn > 0) wearing.push({ ...grant, quantity: worn }, { type: "item.equip", playerId, itemId });
-    if (quantity > worn) carrying.push({ ...grant, quantity: quantity - worn });
+    if (quantity > worn) carrying.push({ ...grant, quantity: quantity - worn, container });
   }
   const rivalId = setup.killerId ?? RIVAL;
   const commands: Command[] = [

@@ -1,5 +1,6 @@
+import { ZONE_TYPES } from "@sexton/protocol";
 import { expect, test } from "vitest";
-import { indexCatalog, ZONE_TYPES } from "../catalog/catalog.ts";
+import { indexCatalog } from "../catalog/catalog.ts";
 import { areaAt, zoneAt } from "../catalog/zones.ts";
 import { area, tinyCatalog } from "../testing/index.ts";
 import { spotInArea, spotInZone } from "./spots.ts";

@@ -1,7 +1,9 @@
 // Where to stand for a death to count as being in a given area or zone.
-import type { Area, CatalogIndex, ZoneType } from "../catalog/catalog.ts";
+
+import type { Position, ZoneType } from "@sexton/protocol";
+import type { Area, CatalogIndex } from "../catalog/catalog.ts";
 import { areaAt, zoneAt } from "../catalog/zones.ts";
-import { clampPosition, type Position } from "../world/position.ts";
+import { positionAt, within } from "../world/position.ts";
 
 type Mapped = Pick<CatalogIndex, "areas" | "rules">;
 
@@ -21,7 +23,7 @@ export function spotInArea(catalog: Mapped, area: Area): Position | undefined {
   );
   for (const x of xs) {
     for (const z of zs) {
-      const spot = clampPosition({ x, y: catalog.rules.respawnPosition.y, z });
+      const spot = within({ catalog }, positionAt(x, catalog.rules.respawnPosition.y, z, area.layer));
       if (areaAt(catalog, spot)?.id === area.id) return spot;
     }
   }
@@ -36,7 +38,7 @@ export function spotInZone(catalog: Mapped, zoneType: ZoneType): Position | unde
     if (spot) return spot;
   }
   const eastEdge = catalog.areas.reduce((edge, { bounds }) => Math.max(edge, bounds.maxX), 0);
-  const unmapped = clampPosition({ ...catalog.rules.respawnPosition, x: Math.ceil(eastEdge) + 10 });
+  const unmapped = within({ catalog }, { ...catalog.rules.respawnPosition, x: Math.ceil(eastEdge) + 10 });
   return zoneAt(catalog, unmapped) === zoneType ? unmapped : undefined;
 }
 

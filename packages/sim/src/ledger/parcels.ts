@@ -1,11 +1,47 @@
-// Lists of parcels. Nothing here consults the manifests, so the stored ledger can be applied with it too.
-import { MAX_STACK } from "../catalog/catalog.ts";
-import { assert } from "../world/assert.ts";
-import type { ItemStack, Parcel } from "../world/records.ts";
+// Amounts of items, and sums over them. A unit with an id is like no other, and is never added to any.
+import type { ItemStack } from "@sexton/protocol";
+import { MAX_STACK } from "@sexton/protocol";
+import type { Parcel } from "../world/records.ts";
 
+/** Units on their way between two accounts, with the death that they belong to. */
+export interface Shipment extends Parcel {
+  deathId?: string;
+}
+
+type Identity = Pick<ItemStack, "itemId" | "instanceId">;
+
+export const isAlike = (one: Identity, other: Identity) =>
+  one.itemId === other.itemId && one.instanceId === other.instanceId;
+
+/** Equal for units that are alike. */
+export const itemKey = ({ itemId, instanceId }: Identity) =>
+  instanceId === undefined ? itemId : `${itemId}\0${instanceId}`;
+
+/** So many of those units, with none of the other fields of `item`. */
+export function toItem(item: ItemStack, quantity = item.quantity): ItemStack {
+  const { itemId, instanceId, data } = item;
+  return instanceId === undefined ? { itemId, quantity } : { itemId, quantity, instanceId, data };
+}
+
+export function toParcel(parcel: Parcel, quantity = parcel.quantity): Parcel {
+  const { itemId, stacked, instanceId, data } = parcel;
+  return instanceId === undefined ? { itemId, quantity, stacked } : { itemId, quantity, stacked, instanceId, data };
+}
+
+export const toItems = (items: readonly ItemStack[]): ItemStack[] => items.map((item) => toItem(item));
+
+export const copyParcels = (parcels: readonly Parcel[]): Parcel[] => parcels.map((parcel) => toParcel(parcel));
+
+/** Those with an id and those without. */
 export function countUnits(items: readonly ItemStack[], itemId: string): number {
   let units = 0;
   for (const item of items) if (item.itemId === itemId) units += item.quantity;
+  return units;
+}
+
+export function countAlike(items: readonly ItemStack[], wanted: Identity): number {
+  let units = 0;
+  for (const item of items) if (isAlike(item, wanted)) units += item.quantity;
   return units;
 }
 
@@ -17,57 +53,18 @@ export function countStacks(parcels: readonly Parcel[]): number {
   );
 }
 
-export function toItems(parcels: readonly ItemStack[]): ItemStack[] {
-  return parcels.map(({ itemId, quantity }) => ({ itemId, quantity }));
+/** Totals by `itemKey`, in order of first appearance. */
+export function totalsByKey(items: readonly ItemStack[]): Map<string, ItemStack> {
+  const totals = new Map<string, ItemStack>();
+  for (const item of items) {
+    const total = totals.get(itemKey(item));
+    if (total) total.quantity += item.quantity;
+    else totals.set(itemKey(item), toItem(item));
+  }
+  return totals;
 }
 
-/** One entry an item, in order of first appearance. */
+/** One entry an item, and one for each unit with an id, in order of first appearance. */
 export function totalItems(items: readonly ItemStack[]): ItemStack[] {
-  const totals = new Map<string, number>();
-  for (const { itemId, quantity } of items) totals.set(itemId, (totals.get(itemId) ?? 0) + quantity);
-  return [...totals].map(([itemId, quantity]) => ({ itemId, quantity }));
-}
-
-export function copyParcels(parcels: readonly Parcel[]): Parcel[] {
-  return parcels.map(({ itemId, quantity, stacked }) => ({ itemId, quantity, stacked }));
-}
-
-/** Removes units from the earliest entries of that item, and returns them as runs of stacked or unstacked units. */
-export function take(parcels: Parcel[], itemId: string, quantity: number): Parcel[] {
-  const taken: Parcel[] = [];
-  let wanted = quantity;
-  for (let index = 0; wanted > 0; index++) {
-    const parcel = parcels[index];
-    assert(parcel, "an account can't give more units than it holds");
-    if (parcel.itemId !== itemId) continue;
-    const units = Math.min(wanted, parcel.quantity);
-    wanted -= units;
-    parcel.quantity -= units;
-    if (parcel.quantity === 0) parcels.splice(index--, 1);
-
-    const run = taken.at(-1);
-    if (run?.stacked === parcel.stacked) run.quantity += units;
-    else taken.push({ itemId, quantity: units, stacked: parcel.stacked });
-  }
-  return taken;
-}
-
-/** Adds units to an inventory: stacked ones join that item's first slot, and the others take a slot each. */
-export function putInSlots(inventory: Parcel[], { itemId, quantity, stacked }: Parcel): void {
-  if (!stacked) {
-    for (let unit = 0; unit < quantity; unit++) inventory.push({ itemId, quantity: 1, stacked });
-    return;
-  }
-  const slot = inventory.find((parcel) => parcel.itemId === itemId);
-  if (slot) {
-    slot.quantity += quantity;
-    slot.stacked = true;
-  } else inventory.push({ itemId, quantity, stacked });
-}
-
-/** Adds units to a container without slots, where one entry stands for any number of like units. */
-export function putInBulk(parcels: Parcel[], { itemId, quantity, stacked }: Parcel): void {
-  const alike = parcels.find((parcel) => parcel.itemId === itemId && parcel.stacked === stacked);
-  if (alike) alike.quantity += quantity;
-  else parcels.push({ itemId, quantity, stacked });
+  return [...totalsByKey(items).values()];
 }

@@ -1,12 +1,11 @@
-import { notFound, type Result } from "../commands/results.ts";
-import { type CommandOf, MAX_SPAWN_UNITS } from "../commands/schemas.ts";
+import type { ItemStack } from "@sexton/protocol";
+import { type CommandOf, MAX_SPAWN_UNITS, notFound, type Result } from "@sexton/protocol";
 import { REAL, tellAll } from "../events/emit.ts";
 import { placeOnGround, siteAt } from "../ground/placing.ts";
 import { source } from "../ledger/accounts.ts";
 import { UNKNOWN_NAME } from "../players/names.ts";
 import { mustGet } from "../world/assert.ts";
-import { clampPosition } from "../world/position.ts";
-import type { ItemStack } from "../world/records.ts";
+import { within } from "../world/position.ts";
 import type { World } from "../world/world.ts";
 import { rollLoot } from "./tables.ts";
 
@@ -18,7 +17,7 @@ export function killMob(world: World, command: CommandOf<"mob.kill">): Result<"m
   const killer = killerId === undefined ? undefined : world.players.get(killerId);
   if (killerId !== undefined && !killer) return notFound("player", killerId);
 
-  const deathPosition = clampPosition(command.position);
+  const deathPosition = within(world, command.position);
   const about = killer ?? REAL;
   tellAll(world, about, {
     type: "ENTITY_DEATH",
@@ -30,7 +29,7 @@ export function killMob(world: World, command: CommandOf<"mob.kill">): Result<"m
 
   const site = siteAt(world, deathPosition, { test: about.test, ownerId: killerId });
   const items: ItemStack[] = [];
-  for (const { itemId, quantity: rolled } of rollLoot(world.random, npc)) {
+  for (const { itemId, quantity: rolled } of rollLoot(world.random, npc, world.catalog.lootTables)) {
     const stacked = mustGet(world.catalog.items, itemId).stackable;
     const quantity = stacked ? rolled : Math.min(rolled, MAX_SPAWN_UNITS);
     const { leftOver } = placeOnGround(world, source("loot"), { itemId, quantity, stacked }, site, npcId);

@@ -28,14 +28,14 @@ describe("equipping", () => {
     world.ok(equip("fire_arrows"));
     expect([worn(), world.player(playerId).inventory]).toEqual([
       { arrows: "7 fire_arrows" },
-      [{ itemId: "arrows", quantity: 55 }],
+      [{ itemId: "arrows", quantity: 55, slot: 0 }],
     ]);
   });
 
   test("fills a worn stack to its limit and leaves the rest in the inventory", () => {
     const { world, playerId, equip } = wearer({ arrows: 2_147_483_640 });
     world.ok(equip("arrows"), { type: "item.grant", playerId, itemId: "arrows", quantity: 10 }, equip("arrows"));
-    expect(world.player(playerId).inventory).toEqual([{ itemId: "arrows", quantity: 3 }]);
+    expect(world.player(playerId).inventory).toEqual([{ itemId: "arrows", quantity: 3, slot: 0 }]);
     expect(world.refusal(equip("arrows"))).toBe("inventory_full");
   });
 

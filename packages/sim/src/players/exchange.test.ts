@@ -67,3 +67,19 @@ describe("an exchange", () => {
       expect(world.refusal(exchange({ ...ends, itemId: "shark", quantity: 1 }))).toBe("invalid_command");
   });
 });
+
+test("an exchange may pass through twice an inventory's size on its way to a result that fits", () => {
+  const world = new TestWorld();
+  const playerId = world.join({ shark: 28 });
+  const swap = (quantity) => ({
+    type: "item.exchange",
+    reason: "swap",
+    moves: [
+      { to: playerId, itemId: "bones", quantity },
+      { from: playerId, itemId: "shark", quantity: 28 },
+    ],
+  });
+  expect(world.refusal(swap(29))).toBe("inventory_full");
+  world.ok(swap(28));
+  expect(world.owned(playerId)).toEqual({ bones: 28 });
+});

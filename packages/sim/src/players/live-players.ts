@@ -1,5 +1,5 @@
 import { armRespawn } from "../death/respawn-timer.ts";
-import { emptyHoldings } from "../ledger/holdings.ts";
+import { emptyHoldings, settleHolding } from "../ledger/holdings.ts";
 import type { Player } from "../world/records.ts";
 import type { World } from "../world/world.ts";
 
@@ -8,6 +8,8 @@ export const TEST_PLAYER_PREFIX = "sexton-test-";
 
 export function addPlayer(world: World, player: Player): void {
   world.players.set(player.playerId, player);
+  // Holdings that were stored before there were slots are numbered in their list's order.
+  settleHolding(player.holdings, "inventory");
   armRespawn(world, player);
   if (player.holdings.delivery.length > 0) world.deliveriesToTry.add(player);
 }

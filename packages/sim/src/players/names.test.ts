@@ -16,6 +16,10 @@ test.each([
   ["has a look-alike folded that a digit sets apart", "Z3r0\u0445", "Z3r0x"],
   ["has a look-alike folded that a zero-width character set apart", "Dr\u200b\u0430\u200bgon", "Dragon"],
   ["keeps a wholly Cyrillic or Greek word", "Сорока the Ορκος", "Сорока the Ορκος"],
+  ["has blank letters turned into spaces", "\u3164Gob\uffa0lin\u2800", "Gob lin"],
+  ["of blank letters is unknown", "\u3164\u115f\u1160\u2800", "unknown"],
+  ["of marks that draw nothing is unknown", "\u034f \ufe0f\u17b4", "unknown"],
+  ["keeps the selector of an emoji", "\u2764\ufe0f", "\u2764\ufe0f"],
   ["that ends up empty is unknown", " <&> ", "unknown"],
 ])("a name %s", (_rule, raw, clean) => expect(cleanName(raw)).toBe(clean));
 

@@ -1,7 +1,11 @@
 export const UNKNOWN_NAME = "unknown";
+export const ERASED_NAME = "Erased player";
 
 const MAX_NAME_CODE_POINTS = 64;
 const UNWANTED = /[\p{Cc}\p{Cf}\p{Surrogate}<>'"&]/gu;
+/** Letters and symbols that are drawn as a gap: the Hangul fillers, the blank Braille pattern and the null notehead. */
+const BLANK = /[\u115f\u1160\u3164\uffa0\u2800\u{1d159}]/gu;
+const VISIBLE = /[^\s\p{Default_Ignorable_Code_Point}]/u;
 const WORD = /[\p{L}\p{M}\p{N}]+/gu;
 const SCRIPTS = [/\p{Script=Latin}/u, /\p{Script=Cyrillic}/u, /\p{Script=Greek}/u];
 
@@ -18,10 +22,11 @@ const LOOK_ALIKES = new Map(
 
 /** Makes a player's or killer's name safe to show, and hard to pass off as another's. */
 export function cleanName(raw: string): string {
-  const folded = raw.normalize("NFKC").replace(UNWANTED, "").replace(WORD, foldIfMixed);
+  const folded = raw.normalize("NFKC").replace(UNWANTED, "").replace(BLANK, " ").replace(WORD, foldIfMixed);
   // Removing and folding can leave an accent beside a letter that it composes with.
   const visible = folded.normalize("NFKC").trim();
-  return [...visible].slice(0, MAX_NAME_CODE_POINTS).join("").trimEnd() || UNKNOWN_NAME;
+  const name = [...visible].slice(0, MAX_NAME_CODE_POINTS).join("").trimEnd();
+  return VISIBLE.test(name) ? name : UNKNOWN_NAME;
 }
 
 function foldIfMixed(word: string): string {

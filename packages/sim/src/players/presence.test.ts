@@ -71,3 +71,10 @@ test("memory holds no player or death that is no longer involved in anything", (
   world.ok({ type: "staff.restore", deathId, ...STAFF });
   expect(held()).toEqual([0, 0]);
 });
+
+test.each([".", ".."])("the id %s, which no URL can name, is refused for a new player or node", (id) => {
+  const world = new TestWorld();
+  expect(world.refusal({ type: "player.join", playerId: id })).toBe("invalid_command");
+  const node = { type: "resource.place", nodeId: id, resourceId: "copper_rock", position: { x: 0, y: 0, z: 0 } };
+  expect(world.refusal(node)).toBe("invalid_command");
+});

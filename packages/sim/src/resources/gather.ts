@@ -1,12 +1,12 @@
+import type { CommandOf } from "@sexton/protocol";
+import { notFound, type Result, refuse } from "@sexton/protocol";
 import type { ResourceDefinition, ResourceYield } from "../catalog/catalog.ts";
-import { notFound, type Result, refuse } from "../commands/results.ts";
-import type { CommandOf } from "../commands/schemas.ts";
 import { REAL } from "../events/emit.ts";
 import { inventoryOf, source } from "../ledger/accounts.ts";
 import { move } from "../ledger/move.ts";
 import { rollQuantities } from "../loot/tables.ts";
 import { inventoryFull, refuseIfInactive, refuseIfMixed } from "../players/guards.ts";
-import { DraftInventory } from "../players/inventory.ts";
+import { Draft } from "../players/room.ts";
 import { rollChance, rollWeighted } from "../world/random.ts";
 import type { RandomState } from "../world/records.ts";
 import type { World } from "../world/world.ts";
@@ -31,7 +31,7 @@ export function gatherResource(world: World, command: CommandOf<"resource.gather
   const random: RandomState = [...world.random];
   const yields = rollYields(random, resource, level);
   const items = rollQuantities(random, yields);
-  const draft = new DraftInventory(world, player.holdings.inventory);
+  const draft = new Draft(world, player.holdings);
   for (const item of items) draft.put(item);
   if (!draft.fits) return inventoryFull(player);
 

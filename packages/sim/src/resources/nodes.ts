@@ -1,7 +1,9 @@
+import type { CommandOf } from "@sexton/protocol";
+import { notFound, OK, type Result, refuse } from "@sexton/protocol";
 import type { NodePlacement } from "../catalog/catalog.ts";
-import { notFound, OK, type Result, refuse } from "../commands/results.ts";
 import { REAL, tellAll } from "../events/emit.ts";
-import { clampPosition } from "../world/position.ts";
+import { refuseIfDots } from "../players/guards.ts";
+import { within } from "../world/position.ts";
 import type { ResourceNode } from "../world/records.ts";
 import type { World } from "../world/world.ts";
 
@@ -13,14 +15,18 @@ export function addNode(world: World, node: ResourceNode): void {
 export function placeNode(world: World, { nodeId, resourceId, position }: NodePlacement): Result<"resource.place"> {
   if (!world.catalog.resources.has(resourceId)) return notFound("resource", resourceId);
   if (world.nodes.has(nodeId)) return refuse("already_exists", `There is already a node ${JSON.stringify(nodeId)}`);
+  const refusal = refuseIfDots("nodeId", nodeId);
+  if (refusal) return refusal;
+
   const node: ResourceNode = {
     nodeId,
     resourceId,
-    position: clampPosition(position),
+    position: within(world, position),
     depletedAtTick: null,
     respawnTick: null,
   };
   addNode(world, node);
+  world.removedNodeIds.delete(nodeId);
   world.journal.changed.nodes.add(node);
   tellAll(world, REAL, {
     type: "RESOURCE_PLACED",
@@ -28,6 +34,18 @@ export function placeNode(world: World, { nodeId, resourceId, position }: NodePl
     resourceType: resourceId,
     position: node.position,
   });
+  return OK;
+}
+
+export function removeNode(world: World, { nodeId }: CommandOf<"resource.remove">): Result<"resource.remove"> {
+  const node = world.nodes.get(nodeId);
+  if (!node) return notFound("resource node", nodeId);
+  world.nodes.delete(nodeId);
+  world.timers.nodeRespawns.cancel(node.respawnTick, node);
+  // Only these are remembered, since a game's instances may place and remove nodes without end.
+  if (world.catalog.nodeIds.has(nodeId)) world.removedNodeIds.add(nodeId);
+  world.journal.changed.nodes.add(node);
+  tellAll(world, REAL, { type: "RESOURCE_REMOVED", entityId: nodeId, resourceType: node.resourceId });
   return OK;
 }
 

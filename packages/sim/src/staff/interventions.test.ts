@@ -50,3 +50,32 @@ test("a compensation mints into the delivery, all of it or none", () => {
     { fromId: "compensation", toKind: "delivery", quantity: 40, deathId: null },
   ]);
 });
+
+test("a forced respawn that names an earlier death leaves the player dead", () => {
+  const world = new TestWorld();
+  const { playerId, deathId: earlier } = world.bury();
+  world.advance(30);
+  const deathId = world.kill(playerId);
+  const forceRespawn = { type: "staff.forceRespawn", playerId, ...STAFF };
+  expect(world.refusal({ ...forceRespawn, deathId: earlier })).toBe("preview_changed");
+  world.ok({ ...forceRespawn, deathId });
+});
+
+test("ending a duel needs the opponent who was shown, and is audited under both", () => {
+  const world = new TestWorld();
+  const playerIds = [world.join(), world.join()];
+  world.ok({ type: "duel.start", playerIds });
+  const end = { type: "staff.endDuel", playerId: playerIds[0], ...STAFF };
+  expect(world.refusal({ ...end, opponentId: "another" })).toBe("preview_changed");
+  world.ok({ ...end, opponentId: playerIds[1] });
+  const done = world.auditOf("staff.endDuel").filter(({ success }) => success);
+  expect(done.map(({ playerId }) => playerId)).toEqual(playerIds);
+});
+
+test("a compensation is no part of a death that happens to be open", () => {
+  const world = new TestWorld();
+  const playerId = world.join();
+  world.kill(playerId);
+  world.ok({ type: "staff.compensate", playerId, items: [{ itemId: "coins", quantity: 1 }], ...STAFF });
+  expect(world.auditOf("staff.compensate")).toMatchObject([{ playerId, deathId: undefined }]);
+});

@@ -1,6 +1,7 @@
 // The staff commands that need no more than a few lines.
-import { notFound, OK, type Result, refuse } from "../commands/results.ts";
-import type { CommandOf } from "../commands/schemas.ts";
+
+import type { CommandOf } from "@sexton/protocol";
+import { notFound, OK, type Result, refuse } from "@sexton/protocol";
 import { withFate } from "../death/fates.ts";
 import { hasOpenLock } from "../death/live-deaths.ts";
 import { clearLock, lockIsNeeded } from "../death/locks.ts";
@@ -9,6 +10,7 @@ import { extendGravestone } from "../gravestones/lifetime.ts";
 import { deliveryOf, source } from "../ledger/accounts.ts";
 import { move } from "../ledger/move.ts";
 import { totalItems } from "../ledger/parcels.ts";
+import { refuseIfChanged } from "../players/guards.ts";
 import { respawnNode } from "../resources/nodes.ts";
 import { mustGet } from "../world/assert.ts";
 import type { World } from "../world/world.ts";
@@ -39,10 +41,12 @@ export function prolongGravestone(
 
 export function forceNodeRespawn(
   world: World,
-  { nodeId }: CommandOf<"staff.respawnResource">,
+  { nodeId, depletedAtTick }: CommandOf<"staff.respawnResource">,
 ): Result<"staff.respawnResource"> {
   const node = world.nodes.get(nodeId);
   if (!node) return notFound("resource node", nodeId);
+  const changed = refuseIfChanged(depletedAtTick, node.depletedAtTick, "The node has been depleted again since");
+  if (changed) return changed;
   respawnNode(world, node);
   return OK;
 }

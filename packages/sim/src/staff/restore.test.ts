@@ -106,7 +106,10 @@ describe("a restore", () => {
     const { world, deathId } = scattered();
     const dry = world.tick([restore(deathId, { includeTaken: true, dryRun: true })]);
     expect([dry.ledger, dry.audit, dry.events]).toEqual([[], [], []]);
-    expect(world.ok(restore(deathId, { includeTaken: true }))).toEqual(dry.results[0]);
+    expect(world.ok(restore(deathId, { includeTaken: true }))).toEqual({
+      ...dry.results[0],
+      restoreId: expect.any(String),
+    });
   });
 
   test("of a settled death, sent twice in one tick for a long-absent player, delivers once", () => {

@@ -1,30 +1,41 @@
-import { notFound, type Result } from "../commands/results.ts";
-import type { CommandOf } from "../commands/schemas.ts";
+import type { CommandOf, ItemStack } from "@sexton/protocol";
+import { notFound, type Result } from "@sexton/protocol";
 import { withFate } from "../death/fates.ts";
 import { afterTaking } from "../gravestones/lifetime.ts";
 import { groundSerial } from "../ground/ids.ts";
 import { unitsOfDeath } from "../ground/lots.ts";
 import { removeStackIfEmpty, tellViewers } from "../ground/piles.ts";
-import { deliveryOf, type Origin, source } from "../ledger/accounts.ts";
-import { move } from "../ledger/move.ts";
-import { copyParcels, countUnits } from "../ledger/parcels.ts";
-import { mustGet } from "../world/assert.ts";
-import type { Death, ItemStack } from "../world/records.ts";
+import { deliveryOf, holdingOf, type Origin } from "../ledger/accounts.ts";
+import { move, newUnits } from "../ledger/move.ts";
+import { copyParcels, itemKey, toItem, totalsByKey } from "../ledger/parcels.ts";
+import { assert, mustGet } from "../world/assert.ts";
+import type { Death, Player } from "../world/records.ts";
 import type { World } from "../world/world.ts";
+import { restoreIdOf } from "./reclaim.ts";
 import { planRestore } from "./restore-plan.ts";
+import { Stock } from "./stock.ts";
 
 export function restoreDeath(world: World, command: CommandOf<"staff.restore">): Result<"staff.restore"> {
   const death = world.deaths.get(command.deathId);
   if (!death) return notFound("death", command.deathId);
   const unknown = command.items?.find(({ itemId }) => !world.catalog.items.has(itemId));
   if (unknown) return notFound("item", unknown.itemId);
-  const plan = planRestore(death, command);
+  const plan = planRestore(death, command, (playerId) => world.players.get(playerId)?.holdings);
   if (!plan.ok || command.dryRun) return plan;
 
+  // What still stands comes first in the plan, so all of `moved` that can't be found there is the takers'.
   moveToOwner(world, death, plan.moved, "restore");
+  for (const { playerId, items } of plan.takers ?? []) takeBack(world, death, mustGet(world.players, playerId), items);
   remake(world, death, plan.recreated, "recreated");
   remake(world, death, plan.minted, "minted");
-  return plan;
+  assert(world.transaction.id !== undefined, "a restore moves something");
+  return { ...plan, restoreId: restoreIdOf(world.transaction.id) };
+}
+
+function takeBack(world: World, death: Death, taker: Player, items: readonly ItemStack[]): void {
+  const sendUpTo = sender(world, death, items, "restore");
+  const stock = new Stock(taker.holdings);
+  for (const item of items.flatMap((wanted) => stock.pick(wanted))) sendUpTo(holdingOf(taker, item.from), item);
 }
 
 /** Sends units that still exist to the owner's delivery: from the lock, then the gravestone, then the ground. */
@@ -43,29 +54,35 @@ export function moveToOwner(world: World, death: Death, items: readonly ItemStac
   for (const entityId of [...death.groundItemIds]) {
     const stack = mustGet(world.groundStacks, groundSerial(entityId));
     const { itemId } = stack;
-    const quantity = sendUpTo({ kind: "ground", stack }, { itemId, quantity: unitsOfDeath(stack, deathId) });
+    const quantity = sendUpTo({ kind: "ground", stack }, toItem(stack, unitsOfDeath(stack, deathId)));
     if (quantity === 0) continue;
     removeStackIfEmpty(world, stack);
     tellViewers(world, stack, { type: "ITEM_REMOVED", entityId, itemId, quantity, remaining: stack.quantity, deathId });
   }
 }
 
-/** Makes new units in place of destroyed or taken ones, stacked as those were. */
+/** Makes new units in place of destroyed or taken ones, stacked as those were. A copy of a unit with an id gets its own. */
 function remake(world: World, death: Death, items: readonly ItemStack[], how: "recreated" | "minted"): void {
   const sendUpTo = sender(world, death, items, "restore");
   for (const lost of copyParcels(withFate(death, how === "minted" ? "taken" : "destroyed")))
-    sendUpTo(source(how, lost.stacked), lost);
+    sendUpTo(
+      { kind: "source", name: how, stacked: lost.stacked, copyOf: how === "minted" ? lost.instanceId : undefined },
+      lost,
+    );
 }
 
 /** Gives a function that sends the owner as much of what an account offers as `items` still calls for. */
 function sender(world: World, death: Death, items: readonly ItemStack[], reason: string) {
   const delivery = deliveryOf(mustGet(world.players, death.playerId));
-  const sent: ItemStack[] = [];
-  return (from: Origin, { itemId, quantity: offered }: ItemStack): number => {
-    const quantity = Math.min(offered, countUnits(items, itemId) - countUnits(sent, itemId));
-    if (quantity === 0) return 0;
-    move(world, from, delivery, { itemId, quantity }, reason, death.deathId);
-    sent.push({ itemId, quantity });
+  const wanted = totalsByKey(items);
+  return (from: Origin, offered: ItemStack): number => {
+    const left = wanted.get(itemKey(offered));
+    const quantity = Math.min(offered.quantity, left?.quantity ?? 0);
+    if (!left || quantity === 0) return 0;
+    left.quantity -= quantity;
+    const item = toItem(offered, quantity);
+    const isCopy = from.kind === "source" && from.copyOf !== undefined;
+    move(world, from, delivery, isCopy ? newUnits(world, item) : item, reason, death.deathId);
     return quantity;
   };
 }

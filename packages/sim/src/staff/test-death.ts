@@ -1,15 +1,18 @@
-import { notFound, type Refusal, type Result, refuse } from "../commands/results.ts";
-import type { CommandOf } from "../commands/schemas.ts";
+import type { CommandOf, ItemStack } from "@sexton/protocol";
+import { notFound, type Refusal, type Result, refuse } from "@sexton/protocol";
 import { die } from "../death/kill.ts";
-import { holdingOf, source } from "../ledger/accounts.ts";
+import { holdingOf, slotRules, source } from "../ledger/accounts.ts";
 import type { HoldingKind } from "../ledger/entry.ts";
-import { move } from "../ledger/move.ts";
-import { clashingSlot, notEquippable, slotFor } from "../players/equipment.ts";
-import { DraftInventory } from "../players/inventory.ts";
+import { containerKind, containerOf } from "../ledger/entry.ts";
+import { emptyHoldings, own } from "../ledger/holdings.ts";
+import { move, newUnits } from "../ledger/move.ts";
+import { notEquippable, refuseIfUnwearable, slotFor } from "../players/equipment.ts";
+import { refuseIfBadData } from "../players/guards.ts";
 import { createPlayer, TEST_PLAYER_PREFIX } from "../players/live-players.ts";
 import { join, leave } from "../players/presence.ts";
-import { clampPosition } from "../world/position.ts";
-import type { Holdings, ItemStack } from "../world/records.ts";
+import { Draft } from "../players/room.ts";
+import { within } from "../world/position.ts";
+import type { Holdings } from "../world/records.ts";
 import type { World } from "../world/world.ts";
 
 type Loadout = CommandOf<"staff.testDeath">["loadout"];
@@ -27,10 +30,11 @@ export function runTestDeath(world: World, command: CommandOf<"staff.testDeath">
     playerId,
     name: `Test player ${serial}`,
     test: true,
-    position: clampPosition(position),
+    position: within(world, position),
   });
   join(world, player);
-  for (const item of outfit.items) move(world, source("test"), holdingOf(player, item.to), item, "test death");
+  for (const item of outfit.items)
+    move(world, source("test"), holdingOf(player, item.to), newUnits(world, item), "test death");
   // A test player has no rival, so it duels itself until staff end the duel.
   if (command.inDuel) player.duelOpponentId = playerId;
   if (command.offline) leave(world, player);
@@ -41,29 +45,40 @@ export function runTestDeath(world: World, command: CommandOf<"staff.testDeath">
 function layOut(world: World, loadout: Loadout): Outfit | Refusal {
   const items: Outfit["items"] = [];
   const equipment: Holdings["equipment"] = {};
-  const inventory = new DraftInventory(world, []);
-  for (const { itemId, quantity, equipped } of loadout) {
+  const drafts = new Map<HoldingKind, Draft>();
+  for (const entry of loadout) {
+    const { itemId, quantity, equipped, container = "inventory", data } = entry;
     const item = world.catalog.items.get(itemId);
     if (!item) return notFound("item", itemId);
+    if (container !== "inventory" && !own(world.catalog.rules.containers, container))
+      return notFound("container", container);
+    const badData = refuseIfBadData(world, entry);
+    if (badData) return badData;
+
     let carried = quantity;
     if (equipped) {
       const slot = slotFor(item);
       if (!slot) return notEquippable(item);
-      const taken = equipment[slot] ? slot : clashingSlot(world, equipment, item);
-      if (taken)
-        return refuse(
-          "invalid_command",
-          `loadout: ${JSON.stringify(itemId)} can't be worn with what is in the ${taken} slot`,
-        );
-      const worn = { itemId, quantity: item.stackable ? quantity : 1, stacked: item.stackable };
+      const refusal = refuseIfUnwearable(world, equipment, item, slot);
+      if (refusal) return { ...refusal, message: `loadout: ${refusal.message}` };
+      const worn = { itemId, quantity: item.stackable ? quantity : 1, stacked: item.stackable, data };
       equipment[slot] = worn;
       items.push({ ...worn, to: slot });
       carried -= worn.quantity;
     }
     if (carried === 0) continue;
-    inventory.put({ itemId, quantity: carried });
-    items.push({ itemId, quantity: carried, to: "inventory" });
+    const to = container === "inventory" ? container : containerKind(container);
+    const draft = drafts.get(to) ?? new Draft(world, emptyHoldings(), to);
+    drafts.set(to, draft);
+    draft.put({ itemId, quantity: carried, data });
+    items.push({ itemId, quantity: carried, data, to });
   }
-  if (inventory.fits) return { ok: true, items };
-  return refuse("inventory_full", `The loadout doesn't fit in ${world.catalog.rules.inventorySlots} inventory slots`);
+  for (const [kind, draft] of drafts) {
+    if (!draft.fits)
+      return refuse(
+        "inventory_full",
+        `The loadout doesn't fit in ${slotRules(world, kind).slots} ${containerOf(kind)} slots`,
+      );
+  }
+  return { ok: true, items };
 }

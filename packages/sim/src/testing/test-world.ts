@@ -1,25 +1,43 @@
-import type { AuditAction, AuditEntry } from "../audit/audit.ts";
-import type { RefusalCode, Success } from "../commands/results.ts";
-import type { Command, CommandOf } from "../commands/schemas.ts";
-import type { EventOf, EventType } from "../events/schemas.ts";
-import { totalItems } from "../ledger/parcels.ts";
+import type {
+  AuditAction,
+  AuditEntry,
+  Command,
+  CommandOf,
+  DeathView,
+  EventOf,
+  EventType,
+  FateKind,
+  ItemStack,
+  PlayerView,
+  Position,
+  RefusalCode,
+  Success,
+} from "@sexton/protocol";
+import { countUnits } from "../ledger/parcels.ts";
 import { Sandbox } from "../sandbox.ts";
 import type { TickOutput } from "../step.ts";
-import type { Position } from "../world/position.ts";
-import type { FateKind, ItemStack } from "../world/records.ts";
 import { stateOf } from "../world/state.ts";
-import type { DeathView, PlayerView } from "../world/views.ts";
 import { type CatalogChanges, LOADOUT, type Tally, TOWN, tinyCatalog } from "./tiny-catalog.ts";
 
 /** The fields that every staff command needs. */
 export const STAFF = { actor: "tester", reason: "a test" } as const;
 
 export function tally(...lists: (readonly ItemStack[])[]): Tally {
-  return Object.fromEntries(totalItems(lists.flat()).map(({ itemId, quantity }) => [itemId, quantity]));
+  return Object.fromEntries(lists.flat().map(({ itemId }, _, all) => [itemId, countUnits(all, itemId)]));
 }
 
 export function itemsOf(units: Tally): ItemStack[] {
   return Object.entries(units).map(([itemId, quantity]) => ({ itemId, quantity }));
+}
+
+type Grant = CommandOf<"item.grant">;
+
+export function grant(playerId: string, itemId: string, quantity = 1, rest: Partial<Grant> = {}): Grant {
+  return { type: "item.grant", playerId, itemId, quantity, ...rest };
+}
+
+export function exchange(...moves: CommandOf<"item.exchange">["moves"]): CommandOf<"item.exchange"> {
+  return { type: "item.exchange", reason: "a test", moves };
 }
 
 function found<T>(value: T | null | undefined, what: string): T {
@@ -112,8 +130,8 @@ export class TestWorld extends Sandbox {
 
   /** Everything that a player holds, wears or is owed. */
   owned(playerId: string): Tally {
-    const { inventory, equipment, delivery } = this.player(playerId);
-    return tally(inventory, Object.values(equipment), delivery);
+    const { inventory, equipment, delivery, containers = {} } = this.player(playerId);
+    return tally(inventory, Object.values(equipment), delivery, ...Object.values(containers));
   }
 
   /** Everything on the position's tile. */

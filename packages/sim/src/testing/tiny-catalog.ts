@@ -1,6 +1,6 @@
-import type { Area, Catalog, Drop, ItemDefinition, ResourceDefinition, ZoneType } from "../catalog/catalog.ts";
+import type { Position, ZoneType } from "@sexton/protocol";
+import type { Area, Catalog, Drop, ItemDefinition, ResourceDefinition } from "../catalog/catalog.ts";
 import { DEFAULT_RULES, msToTicks, type Rules } from "../catalog/rules.ts";
-import type { Position } from "../world/position.ts";
 
 /** A spot in each zone of the tiny catalog. The arena lies inside the town. */
 export const TOWN: Position = { x: 10.25, y: 0, z: 10.75 };
@@ -100,3 +100,13 @@ export function tinyCatalog({ rules, items = {}, ...lists }: CatalogChanges = {}
     ...lists,
   });
 }
+
+/** A bank, and a bag that drops. */
+export const WITH_CONTAINERS: CatalogChanges = {
+  rules: {
+    containers: {
+      bank: { slots: 100, stackAll: true, onDeath: "keep" },
+      bag: { slots: 5, stackAll: false, onDeath: "drop" },
+    },
+  },
+};

@@ -1,4 +1,4 @@
-/** A bug in the simulation. The world in memory can no longer be trusted, so the writer stops without committing. */
+/** A bug in the simulation. The world in memory can no longer be trusted, so the tick that hit it is never committed. */
 export class BrokenInvariant extends Error {
   override name = "BrokenInvariant";
 }

@@ -11,3 +11,15 @@ export const deathOrder = (a: Death, b: Death) => compareIds(a.deathId, b.deathI
 export const gravestoneOrder = (a: Gravestone, b: Gravestone) => compareIds(a.gravestoneId, b.gravestoneId);
 export const stackOrder = (a: GroundStack, b: GroundStack) => a.serial - b.serial;
 export const nodeOrder = (a: ResourceNode, b: ResourceNode) => compareIds(a.nodeId, b.nodeId);
+
+/** `Map.groupBy`, which Node 20 lacks. Keys and values keep their order. */
+export function groupBy<Value, Key>(values: Iterable<Value>, keyOf: (value: Value) => Key): Map<Key, Value[]> {
+  const groups = new Map<Key, Value[]>();
+  for (const value of values) {
+    const key = keyOf(value);
+    const group = groups.get(key);
+    if (group) group.push(value);
+    else groups.set(key, [value]);
+  }
+  return groups;
+}

@@ -1,10 +1,13 @@
 // Memory holds live things only. The rest is loaded by whoever runs the world, for the one tick that needs it.
-import type { Input } from "../commands/admit.ts";
+import type { ItemStack } from "@sexton/protocol";
+import type { Input } from "../commands/validate.ts";
+import { wasTakenBy } from "../death/fates.ts";
 import { addDeath, isLiveDeath, removeDeath } from "../death/live-deaths.ts";
+import { itemKey } from "../ledger/parcels.ts";
 import { addPlayer, isLivePlayer } from "../players/live-players.ts";
 import { leave } from "../players/presence.ts";
 import { mustGet } from "./assert.ts";
-import type { Death, Player } from "./records.ts";
+import type { Death, Fate, Player } from "./records.ts";
 import type { World } from "./world.ts";
 
 /** Stored records that a tick's commands name and that the world has let go of. */
@@ -16,6 +19,21 @@ export interface Recalled {
 export interface Archive {
   player(playerId: string): Player | undefined;
   death(deathId: string): Death | undefined;
+  /** A player's deaths, or at least those of which units are `taken`. A confiscation for that player settles them. */
+  robberiesOf?(playerId: string): Iterable<Death>;
+}
+
+export function playersNamedBy(input: Input): (string | undefined)[] {
+  // By far the most common.
+  if (input.type === "player.move") return [input.playerId];
+  return [
+    "playerId" in input ? input.playerId : undefined,
+    "killerId" in input ? input.killerId : undefined,
+    "ownerId" in input ? input.ownerId : undefined,
+    "toPlayerId" in input ? input.toPlayerId : undefined,
+    ...("playerIds" in input ? input.playerIds : []),
+    ...("moves" in input ? input.moves.flatMap(({ from, to }) => [from, to]) : []),
+  ];
 }
 
 /** Fetches from `archive` what `inputs` need and the world doesn't hold. */
@@ -30,17 +48,24 @@ export function recallFor(world: World, inputs: readonly Input[], archive: Archi
     deaths.set(id, archive.death(id));
     needPlayer(deaths.get(id)?.playerId);
   };
+  // Those of minted copies too, since a reclaim earlier in the tick leaves the originals taken again.
+  const needTakers = (deathId: string) => {
+    const death = world.deaths.get(deathId) ?? deaths.get(deathId);
+    for (const { by, mintedFor } of death?.fates ?? []) needPlayer(by ?? mintedFor);
+  };
+  const needRobberies = (victimId: string, holderId: string, items: readonly ItemStack[]) => {
+    const keys = new Set(items.map(itemKey));
+    const isOwed = (fate: Fate) => wasTakenBy(fate, holderId) && keys.has(itemKey(fate));
+    for (const death of archive.robberiesOf?.(victimId) ?? []) if (death.fates.some(isOwed)) needDeath(death.deathId);
+  };
 
   for (const input of inputs) {
-    if (input.type === "player.move") needPlayer(input.playerId);
-    else if (input.type === "rejected") needDeath(input.attempt?.deathId);
-    else {
-      if ("playerId" in input) needPlayer(input.playerId);
-      if ("killerId" in input) needPlayer(input.killerId);
-      if ("ownerId" in input) needPlayer(input.ownerId);
-      if ("playerIds" in input) input.playerIds.forEach(needPlayer);
-      if ("moves" in input) input.moves.flatMap(({ from, to }) => [from, to]).forEach(needPlayer);
-      if ("deathId" in input) needDeath(input.deathId);
+    playersNamedBy(input).forEach(needPlayer);
+    if (input.type === "rejected") needDeath(input.attempt?.deathId);
+    else if (input.type !== "player.move" && "deathId" in input) needDeath(input.deathId);
+    if (input.type === "staff.restore" && input.fromTaker) needTakers(input.deathId);
+    if (input.type === "staff.confiscate" && input.toPlayerId !== undefined) {
+      needRobberies(input.toPlayerId, input.playerId, input.items);
     }
   }
   const found = <T>(records: Map<string, T | undefined>) =>

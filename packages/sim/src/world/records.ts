@@ -1,11 +1,14 @@
 // The world's data. Every record is plain JSON, so it is stored, checkpointed and replayed as it is.
-import type { EquipmentSlot, ZoneType } from "../catalog/catalog.ts";
-import type { Position } from "./position.ts";
-
-export interface ItemStack {
-  itemId: string;
-  quantity: number;
-}
+import type {
+  DeathRules,
+  DestructionCause,
+  EquipmentSlot,
+  FateKind,
+  GravestoneRemovalCause,
+  ItemStack,
+  Position,
+  ZoneType,
+} from "@sexton/protocol";
 
 /**
  * Units held somewhere. Stacked ones share a slot; the others take a slot each. The units remember this
@@ -15,12 +18,22 @@ export interface Parcel extends ItemStack {
   stacked: boolean;
 }
 
+/** An entry of an inventory or a container. */
+export interface SlottedParcel extends Parcel {
+  /** Unset only until the end of the command that brought it, and in holdings stored before there were slots. */
+  slot?: number;
+  /** In a container, rises along the list, so that storage can keep each slot by itself and still restore the order. */
+  arrival?: number;
+}
+
 export interface Holdings {
   /** One entry a slot, in order of arrival. */
-  inventory: Parcel[];
+  inventory: SlottedParcel[];
   equipment: Partial<Record<EquipmentSlot, Parcel>>;
   /** What the player is owed. Unbounded. */
   delivery: Parcel[];
+  /** As the inventory, by name. Only those that hold something. */
+  containers?: Record<string, SlottedParcel[]>;
 }
 
 export interface Player {
@@ -37,22 +50,11 @@ export interface Player {
   lastDeathTick: number | null;
   duelOpponentId: string | null;
   holdings: Holdings;
+  /** Made by `player.import`, which therefore skips them. */
+  imported?: true;
+  /** When staff last removed their names. What was written until then and can't be changed is masked when read. */
+  erasedAtTick?: number;
 }
-
-export const FATE_KINDS = [
-  "kept",
-  "locked",
-  "gravestone",
-  "ground",
-  "recovered",
-  "taken",
-  "destroyed",
-  "restored",
-] as const;
-export type FateKind = (typeof FATE_KINDS)[number];
-
-export const DESTRUCTION_CAUSES = ["despawned", "evicted", "ground_full", "reclaimed"] as const;
-export type DestructionCause = (typeof DESTRUCTION_CAUSES)[number];
 
 /** What became of some of the units that a player carried into a death, and since which tick. */
 export interface Fate extends Parcel {
@@ -61,6 +63,16 @@ export interface Fate extends Parcel {
   /** Who took them. */
   by?: string;
   cause?: DestructionCause;
+  /** On restored units. `delivered` is the world's own doing or a cleared lock's, and `returned` is from a taker. */
+  how?: "delivered" | "moved" | "returned" | "recreated" | "minted";
+  /** The transaction of the restore or the confiscation. Those of the first release have none. */
+  restoredIn?: number;
+  /** On returned units: who had taken them. */
+  takenBy?: string;
+  /** On restored units that are copies: who had taken the originals. */
+  mintedFor?: string;
+  /** On a copy of a unit with an id: the original's. */
+  copyOf?: string;
 }
 
 /** An item that a player died with, under the name and unit value of that day. */
@@ -78,6 +90,9 @@ export interface DeathLock {
   heldKept: Parcel[];
   /** Null while the lock is open. */
   clearedTick: number | null;
+  /** What was worn, for as long as a gravestone may give it back. */
+  worn?: Partial<Record<EquipmentSlot, ItemStack>>;
+  rules?: DeathRules;
 }
 
 export interface Death {
@@ -102,9 +117,6 @@ export interface Death {
   groundItemIds: string[];
 }
 
-export const GRAVESTONE_REMOVAL_CAUSES = ["looted", "expired", "staff"] as const;
-export type GravestoneRemovalCause = (typeof GRAVESTONE_REMOVAL_CAUSES)[number];
-
 export interface Gravestone {
   gravestoneId: string;
   deathId: string;
@@ -115,6 +127,8 @@ export interface Gravestone {
   /** Null once the owner has been warned. */
   warningTick: number | null;
   expiresAtTick: number;
+  /** Set while it doesn't age. Its deadlines are as they were at this tick. */
+  pausedAtTick?: number;
   items: Parcel[];
   /** Both are null while it stands. */
   removedTick: number | null;
@@ -174,4 +188,6 @@ export interface WorldState {
   gravestones: Gravestone[];
   groundStacks: GroundStack[];
   nodes: ResourceNode[];
+  /** Nodes of the manifests that the game removed, and that a start must not place again. */
+  removedNodeIds?: string[];
 }

@@ -3,13 +3,17 @@ import { type Catalog, indexCatalog } from "../catalog/catalog.ts";
 import { addDeath } from "../death/live-deaths.ts";
 import { addGravestone } from "../gravestones/lifetime.ts";
 import { addStack } from "../ground/piles.ts";
+import { countStacks } from "../ledger/parcels.ts";
 import { addPlayer } from "../players/live-players.ts";
 import { addNode } from "../resources/nodes.ts";
-import { deathOrder, gravestoneOrder, nodeOrder, playerOrder, stackOrder } from "./order.ts";
+import { compareIds, deathOrder, gravestoneOrder, nodeOrder, playerOrder, stackOrder } from "./order.ts";
 import { seedRandom } from "./random.ts";
 import type { WorldState } from "./records.ts";
 import { Timers } from "./timers.ts";
 import { emptyJournal, type World } from "./world.ts";
+
+/** Low enough that the 2,000 deaths which one request may hold all respawn on time. */
+const RESPAWN_WORK = 8;
 
 export function emptyState(seed: number): WorldState {
   return {
@@ -30,6 +34,7 @@ export function createWorld(catalog: Catalog, state: WorldState): World {
     catalog: indexCatalog(catalog),
     tick: state.tick,
     timeMs: 0,
+    runId: "local",
     random: [...state.random],
     counters: { ...state.counters },
     players: new Map(),
@@ -37,19 +42,21 @@ export function createWorld(catalog: Catalog, state: WorldState): World {
     gravestones: new Map(),
     groundStacks: new Map(),
     nodes: new Map(),
+    removedNodeIds: new Set(state.removedNodeIds),
     deathsByPlayer: new Map(),
     piles: { real: new Map(), test: new Map() },
     stackCounts: { real: 0, test: 0 },
     deliveriesToTry: new Set(),
     timers: {
       reveals: new Timers(stackOrder),
-      playerRespawns: new Timers(playerOrder),
+      playerRespawns: new Timers(playerOrder, () => RESPAWN_WORK),
       nodeRespawns: new Timers(nodeOrder),
       gravestoneWarnings: new Timers(gravestoneOrder),
-      gravestoneExpiries: new Timers(gravestoneOrder),
-      despawns: new Timers(stackOrder),
-      staleLocks: new Timers(playerOrder),
+      gravestoneExpiries: new Timers(gravestoneOrder, ({ items }) => countStacks(items)),
+      despawns: new Timers(stackOrder, ({ lots }) => lots.length),
+      staleLocks: new Timers(playerOrder, () => RESPAWN_WORK),
     },
+    transaction: { id: undefined, arrivals: [] },
     journal: emptyJournal(),
   };
   for (const player of state.players) addPlayer(world, player);
@@ -71,6 +78,7 @@ export function stateOf(world: World): WorldState {
     gravestones: [...world.gravestones.values()],
     groundStacks: [...world.groundStacks.values()],
     nodes: [...world.nodes.values()],
+    ...(world.removedNodeIds.size > 0 && { removedNodeIds: [...world.removedNodeIds] }),
   });
 }
 
@@ -81,5 +89,6 @@ export function sortState(state: WorldState): WorldState {
   state.gravestones.sort(gravestoneOrder);
   state.groundStacks.sort(stackOrder);
   state.nodes.sort(nodeOrder);
+  state.removedNodeIds?.sort(compareIds);
   return state;
 }

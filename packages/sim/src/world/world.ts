@@ -1,16 +1,26 @@
-import type { AuditEntry } from "../audit/audit.ts";
+import type { AuditEntry, ItemStack, WorldEvent } from "@sexton/protocol";
 import type { CatalogIndex } from "../catalog/catalog.ts";
-import type { WorldEvent } from "../events/schemas.ts";
-import type { LedgerEntry } from "../ledger/entry.ts";
+import type { HoldingKind, LedgerEntry } from "../ledger/entry.ts";
 import type { Counters, Death, Gravestone, GroundStack, Player, RandomState, ResourceNode } from "./records.ts";
 import type { Timers } from "./timers.ts";
 
-/** The records that a tick changed. A stack that is gone has a quantity of 0. */
+export interface SlotWrite {
+  player: Player;
+  kind: HoldingKind;
+  /** 0 for a worn item, whose slot is its `kind`. */
+  slot: number;
+  before: ItemStack | null;
+}
+
+/** The records that a tick changed. A stack that is gone has a quantity of 0, and a node that is gone isn't in the world. */
 export interface Changes {
   /** Anything but position and holdings changed. */
   players: Set<Player>;
   positions: Set<Player>;
+  /** The inventory, the equipment or the delivery changed. */
   holdings: Set<Player>;
+  /** Each time that a slot was written to, in order. */
+  slots: SlotWrite[];
   deaths: Set<Death>;
   gravestones: Set<Gravestone>;
   groundStacks: Set<GroundStack>;
@@ -25,14 +35,20 @@ export interface Journal {
   changed: Changes;
   newDeaths: Death[];
   joined: Set<Player>;
+  imported: Set<Player>;
+  /** The players whose names were erased, and the names that players gave up since. */
+  erased: Set<string>;
+  formerNames: { playerId: string; name: string }[];
 }
 
 /** The live world with its indexes. Only `step` and `start` change it. */
 export interface World {
-  readonly catalog: CatalogIndex;
+  catalog: CatalogIndex;
   tick: number;
   /** The wall time that came with the current tick's input. */
   timeMs: number;
+  /** Came with the current tick's input, and starts each `instanceId` that it issues. */
+  runId: string;
   random: RandomState;
   readonly counters: Counters;
 
@@ -43,9 +59,10 @@ export interface World {
   readonly groundStacks: Map<number, GroundStack>;
   readonly nodes: Map<string, ResourceNode>;
 
+  readonly removedNodeIds: Set<string>;
   readonly deathsByPlayer: Map<string, Set<Death>>;
-  /** Stacks by `tileNumberOf`, oldest first. Test deaths have a ground of their own. */
-  readonly piles: { real: Map<number, GroundStack[]>; test: Map<number, GroundStack[]> };
+  /** Stacks by `pileKeyOf`, oldest first. Test deaths have a ground of their own. */
+  readonly piles: { real: Map<number | string, GroundStack[]>; test: Map<number | string, GroundStack[]> };
   /** Stacks on each ground, which `maxGroundItems` bounds. */
   readonly stackCounts: { real: number; test: number };
   /** Players who are owed items and for whom something changed, so that the delivery might now go through. */
@@ -59,6 +76,8 @@ export interface World {
     readonly despawns: Timers<GroundStack>;
     readonly staleLocks: Timers<Player>;
   };
+  /** The command or timer that is running: the id of its first ledger entry, and where its new stacks await slots. */
+  readonly transaction: { id: number | undefined; arrivals: { player: Player; kind: HoldingKind }[] };
   journal: Journal;
 }
 
@@ -71,6 +90,7 @@ export function emptyJournal(): Journal {
       players: new Set(),
       positions: new Set(),
       holdings: new Set(),
+      slots: [],
       deaths: new Set(),
       gravestones: new Set(),
       groundStacks: new Set(),
@@ -78,5 +98,8 @@ export function emptyJournal(): Journal {
     },
     newDeaths: [],
     joined: new Set(),
+    imported: new Set(),
+    erased: new Set(),
+    formerNames: [],
   };
 }
