@@ -2,7 +2,7 @@ import { defineConfig } from "drizzle-kit";
 
 export default defineConfig({
   dialect: "sqlite",
-  schema: "./packages/db/src/staff/**/*schema.ts",
+  schema: "./packages/staff/src/**/*schema.ts",
   out: "./drizzle/staff",
   casing: "snake_case",
 });

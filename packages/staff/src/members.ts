@@ -1,0 +1,166 @@
+import { randomUUID } from "node:crypto";
+import { UserError } from "@sexton/protocol";
+import { type Db, writeTogether } from "@sexton/sqlite";
+import { and, eq, ne, sql } from "drizzle-orm";
+import { z } from "zod";
+import { appendStaffAudit } from "./audit.ts";
+import { FieldError } from "./field-error.ts";
+import { ROLES, type Role } from "./roles.ts";
+import { credentials, members, sessions } from "./schema.ts";
+import { deleteSecret, randomSecret } from "./secrets.ts";
+
+/** The actor of what is done with `sexton staff`. No member can have a name with brackets. */
+export const COMMAND_LINE_ACTOR = "(command line)";
+
+export const passwordSchema = z
+  .string()
+  .min(12, "A password needs at least 12 characters.")
+  .max(128, "A password has at most 128 characters.");
+
+export const newMemberSchema = z.object({
+  name: z
+    .string()
+    .normalize("NFKC")
+    .overwrite((name) => name.trim().replace(/\s+/g, " "))
+    .min(1, "Give a name.")
+    .max(64, "A name has at most 64 characters.")
+    .regex(/[\p{L}\p{N}]/u, "A name needs a letter or a digit.")
+    .regex(
+      /^[^\p{C}\p{Default_Ignorable_Code_Point}\u2800()]*$/u,
+      "A name can't hold round brackets or invisible characters.",
+    ),
+  email: z.string().trim().toLowerCase().max(254).pipe(z.email("Give an email address, such as ada@example.com.")),
+  role: z.enum(ROLES, `A role is one of ${ROLES.join(", ")}.`),
+  password: passwordSchema,
+});
+export type NewMember = z.output<typeof newMemberSchema>;
+
+/** Who makes a change, and why. */
+export interface ChangedBy {
+  actor: string;
+  reason?: string;
+}
+
+const memberColumns = {
+  id: members.id,
+  name: members.name,
+  email: members.email,
+  role: members.role,
+  disabled: members.disabled,
+  lastSignInMs: members.lastSignInMs,
+};
+export type Member = Pick<typeof members.$inferSelect, keyof typeof memberColumns>;
+
+// Loaded on first use, so that the worker and the other commands don't pay for it.
+const hashPassword = async (password: string) => (await import("better-auth/crypto")).hashPassword(password);
+
+export const generatePassword = () => randomSecret(15);
+
+export function listMembers(db: Db): Member[] {
+  return db.select(memberColumns).from(members).orderBy(members.disabled, sql`lower(${members.name})`).all();
+}
+
+export function findMember(db: Db, email: string): Member | undefined {
+  return db.select(memberColumns).from(members).where(eq(members.email, email.trim().toLowerCase())).get();
+}
+
+function requireMember(db: Db, email: string): Member {
+  const member = findMember(db, email);
+  if (!member) throw new UserError(`No staff account has the email ${email}.`);
+  return member;
+}
+
+/** Whether any admin can sign in, apart from `except`. */
+export function hasAdmin(db: Db, except?: Member): boolean {
+  const isAdmin = and(eq(members.role, "admin"), eq(members.disabled, false), except && ne(members.id, except.id));
+  return db.select({ id: members.id }).from(members).where(isAdmin).get() !== undefined;
+}
+
+/** `check` runs inside the transaction, and stops the account being made by throwing. */
+export async function addMember(db: Db, input: NewMember, by: ChangedBy, check = () => {}): Promise<Member> {
+  const { name, email, role } = input;
+  const password = await hashPassword(input.password);
+  return writeTogether(db, () => {
+    check();
+    if (findMember(db, email)) throw new FieldError("email", `There is already an account for ${email}.`);
+    if (listMembers(db).some((member) => member.name.toLowerCase() === name.toLowerCase())) {
+      throw new FieldError("name", `Someone is already named ${name}, and the audit log tells people apart by name.`);
+    }
+    const id = randomUUID();
+    const stamps = { createdAt: new Date(), updatedAt: new Date() };
+    db.insert(members)
+      .values({ id, name, email, role, ...stamps })
+      .run();
+    db.insert(credentials)
+      .values({ id, userId: id, accountId: id, providerId: "credential", password, ...stamps })
+      .run();
+    if (role === "admin") deleteSecret(db, "setup_token_hash");
+    appendStaffAudit(db, { action: "account.create", ...by, details: { member: name, email, role } });
+    return requireMember(db, email);
+  });
+}
+
+/** How an audit row names the account that was changed. */
+const identify = ({ name, email }: Member) => ({ member: name, email });
+
+function keepAnAdmin(db: Db, leaving: Member): void {
+  if (leaving.role === "admin" && !leaving.disabled && !hasAdmin(db, leaving)) {
+    throw new UserError(`${leaving.name} is the only admin. Make someone else an admin first.`);
+  }
+}
+
+function update(db: Db, { id }: Member, changes: Partial<Member>): void {
+  db.update(members)
+    .set({ ...changes, updatedAt: new Date() })
+    .where(eq(members.id, id))
+    .run();
+}
+
+export function setRole(db: Db, email: string, role: Role, by: ChangedBy): void {
+  writeTogether(db, () => {
+    const member = requireMember(db, email);
+    if (member.role === role) return;
+    keepAnAdmin(db, member);
+    update(db, member, { role });
+    const details = { ...identify(member), from: member.role, to: role };
+    appendStaffAudit(db, { action: "account.setRole", ...by, details });
+  });
+}
+
+/** Disabling an account signs it out everywhere. */
+export function setDisabled(db: Db, email: string, disabled: boolean, by: ChangedBy): void {
+  writeTogether(db, () => {
+    const member = requireMember(db, email);
+    if (member.disabled === disabled) return;
+    if (disabled) keepAnAdmin(db, member);
+    update(db, member, { disabled });
+    endSessions(db, member);
+    const action = disabled ? "account.disable" : "account.enable";
+    appendStaffAudit(db, { action, ...by, details: identify(member) });
+  });
+}
+
+/** Signs the account out everywhere, but for the session `keepSessionId`. */
+export async function setPassword(
+  db: Db,
+  { email, password, keepSessionId }: { email: string; password: string; keepSessionId?: string },
+  by: ChangedBy,
+): Promise<void> {
+  const hash = await hashPassword(password);
+  writeTogether(db, () => {
+    const member = requireMember(db, email);
+    db.update(credentials)
+      .set({ password: hash, updatedAt: new Date() })
+      .where(eq(credentials.userId, member.id))
+      .run();
+    endSessions(db, member, keepSessionId);
+    appendStaffAudit(db, { action: "account.setPassword", ...by, details: identify(member) });
+  });
+}
+
+function endSessions(db: Db, { id }: Member, keepSessionId?: string): void {
+  const others = keepSessionId === undefined ? undefined : ne(sessions.id, keepSessionId);
+  db.delete(sessions)
+    .where(and(eq(sessions.userId, id), others))
+    .run();
+}

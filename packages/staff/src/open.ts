@@ -1,0 +1,50 @@
+import { closeSync, existsSync, openSync } from "node:fs";
+import { UserError } from "@sexton/protocol";
+import {
+  closingAfter,
+  connect,
+  type Db,
+  dataFiles,
+  explainingProblems,
+  makeDataFolder,
+  migrate,
+  refuseUnfinishedRestore,
+} from "@sexton/sqlite";
+import { sessions } from "./schema.ts";
+import { deleteSecret } from "./secrets.ts";
+
+/** Opens a folder's staff file in this release's format, making it if there is none. */
+export function createStaffDb(dataDir: string): Db {
+  const file = dataFiles(dataDir).staff;
+  refuseUnfinishedRestore(dataDir);
+  return explainingProblems(file, () => {
+    makeDataFolder(dataDir);
+    // It holds sessions and password hashes, so only its owner may read it. SQLite gives the WAL the same mode.
+    if (!existsSync(file)) closeSync(openSync(file, "a", 0o600));
+    const db = connect(file);
+    try {
+      migrate(db, "staff");
+      return db;
+    } catch (error) {
+      db.$client.close();
+      throw error;
+    }
+  });
+}
+
+/** Opens a staff file that `createStaffDb` has already brought up to date. */
+export function openStaffDb(dataDir: string): Db {
+  const file = dataFiles(dataDir).staff;
+  if (!existsSync(file)) throw new UserError(`${file} is missing. Start the console with \`sexton console\`.`);
+  return explainingProblems(file, () => connect(file));
+}
+
+/** Readies a staff file that came out of a backup. */
+export function adoptRestoredStaff(file: string): void {
+  closingAfter(connect(file), (db) => {
+    migrate(db, "staff");
+    // The cookie's name follows from its key, and must differ from that of the original, which may still be running.
+    deleteSecret(db, "cookie_key");
+    db.delete(sessions).run();
+  });
+}

@@ -1,0 +1,11 @@
+export * from "./incidents.ts";
+export * from "./notes.ts";
+export * from "./requests.ts";
+export {
+  type ApprovalReason,
+  type Obstacle,
+  type Plan,
+  REQUEST_STATES,
+  type RequestState,
+  type Taking,
+} from "./schema.ts";
