@@ -1,9 +1,9 @@
-import type { AuditEntry } from "@sexton/sim";
+import type { AuditEntry } from "@sexton/protocol";
+import type { Db } from "@sexton/sqlite";
+import { chainHash, prepareInsert } from "@sexton/sqlite";
 import { and, desc, eq, max } from "drizzle-orm";
-import type { Db } from "../connection/connect.ts";
-import { prepareInsert } from "../connection/insert.ts";
+import { maskAudit } from "../personal/masking.ts";
 import { audit } from "../schema/index.ts";
-import { chainHash } from "./chain.ts";
 
 export type AuditRow = typeof audit.$inferSelect;
 
@@ -67,7 +67,7 @@ export function readAudit(
   db: Db,
   { playerId, action, limit }: { playerId?: string; action?: string; limit: number },
 ): AuditRow[] {
-  return db
+  const rows = db
     .select()
     .from(audit)
     .where(
@@ -79,4 +79,5 @@ export function readAudit(
     .orderBy(desc(audit.timeMs), desc(audit.id))
     .limit(limit)
     .all();
+  return maskAudit(db, rows);
 }

@@ -1,8 +1,7 @@
 import { SIMULATION_PHASES, TICK_MS } from "@sexton/sim";
-import { and, desc, gte, lt } from "drizzle-orm";
-import type { Db } from "../connection/connect.ts";
-import { prepareInsert } from "../connection/insert.ts";
-import { perConnection } from "../connection/statements.ts";
+import type { Db } from "@sexton/sqlite";
+import { perConnection, prepareInsert } from "@sexton/sqlite";
+import { and, desc, eq, gte, lt } from "drizzle-orm";
 import {
   type PhaseTimes,
   type TickMinute,
@@ -36,8 +35,7 @@ export function saveTiming(db: Db, timing: TickTiming): void {
   const { insert, latest } = statements(db);
   const minuteMs = minuteOf(latest.get()?.timeMs ?? timing.timeMs);
   if (minuteMs !== minuteOf(timing.timeMs)) {
-    const summary = { minuteMs, ...summariseTicks(readTimings(db, minuteMs, minuteMs + MINUTE_MS)) };
-    // The same minute comes round twice if the machine's clock is set back.
+    const summary = summariseMinute(db, minuteMs);
     db.insert(tickMinutes).values(summary).onConflictDoUpdate({ target: tickMinutes.minuteMs, set: summary }).run();
   }
   insert([timing]);
@@ -47,6 +45,17 @@ export function saveTiming(db: Db, timing: TickTiming): void {
 export function readTimings(db: Db, fromMs: number, toMs: number): TickTiming[] {
   const during = and(gte(tickTimings.timeMs, fromMs), lt(tickTimings.timeMs, toMs));
   return db.select().from(tickTimings).where(during).orderBy(tickTimings.timeMs).all();
+}
+
+/** A minute comes round twice if the clock is set back. Its row is added to, since its first ticks may be pruned. */
+export function summariseMinute(db: Db, minuteMs: number): TickMinute {
+  const stored = db.select().from(tickMinutes).where(eq(tickMinutes.minuteMs, minuteMs)).get();
+  const timings = readTimings(db, minuteMs, minuteMs + MINUTE_MS).filter(({ tick }) => tick > (stored?.lastTick ?? 0));
+  const added = { minuteMs, ...summariseTicks(timings) };
+  if (!stored) return added;
+  if (timings.length === 0) return stored;
+  const { slowestTick } = added.maxMs > stored.maxMs ? added : stored;
+  return { ...added, ...mergeSummaries([stored, added]), firstTick: stored.firstTick, slowestTick };
 }
 
 export function summariseTicks(timings: readonly TickTiming[]): Omit<TickMinute, "minuteMs"> {
@@ -70,5 +79,28 @@ export function summariseTicks(timings: readonly TickTiming[]): Omit<TickMinute,
     meanPhasesMs,
     commands: total(({ commands }) => commands),
     playersOnline: most(({ playersOnline }) => playersOnline),
+  };
+}
+
+export type TickSummary = Omit<TickMinute, "minuteMs" | "firstTick" | "lastTick" | "slowestTick">;
+
+/** Percentiles can't be merged exactly: this gives the middle p50 and the highest p99, which hides no bad minute. */
+export function mergeSummaries(parts: TickSummary[]): TickSummary {
+  const most = (of: (part: TickSummary) => number) => Math.max(...parts.map(of));
+  const total = (of: (part: TickSummary) => number) => parts.reduce((sum, part) => sum + of(part), 0);
+  const ticks = total((part) => part.ticks);
+  const meanPhasesMs = zeroPhaseTimes();
+  for (const phase of TICK_PHASES) meanPhasesMs[phase] = total((part) => part.meanPhasesMs[phase] * part.ticks) / ticks;
+  const medians = parts.map(({ p50Ms }) => p50Ms).sort((a, b) => a - b);
+  return {
+    ticks,
+    overruns: total((part) => part.overruns),
+    p50Ms: medians[Math.floor(medians.length / 2)] ?? 0,
+    p99Ms: most((part) => part.p99Ms),
+    maxMs: most((part) => part.maxMs),
+    maxLatenessMs: most((part) => part.maxLatenessMs),
+    meanPhasesMs,
+    commands: total((part) => part.commands),
+    playersOnline: most((part) => part.playersOnline),
   };
 }

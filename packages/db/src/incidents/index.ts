@@ -1,2 +1,3 @@
+export * from "./held-before.ts";
 export * from "./restores.ts";
 export * from "./window.ts";

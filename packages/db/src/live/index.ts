@@ -1,4 +1,5 @@
 export * from "./gravestones.ts";
+export * from "./layers.ts";
 export * from "./locks.ts";
 export { readPlayerName } from "./names.ts";
 export * from "./nodes.ts";

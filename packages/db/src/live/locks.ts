@@ -1,19 +1,19 @@
-import type { Death, ZoneType } from "@sexton/sim";
+import type { ZoneType } from "@sexton/protocol";
+import { PAGE_ROWS, type Page, toPage } from "@sexton/protocol";
+import type { Death } from "@sexton/sim";
+import type { Db } from "@sexton/sqlite";
 import { and, count, desc, eq, isNotNull, isNull, lt, sql } from "drizzle-orm";
-import type { Db } from "../connection/connect.ts";
 import { deaths, players } from "../schema/index.ts";
-import { HAS_OPEN_LOCK } from "../world/reads.ts";
-import { toDeath } from "../world/records.ts";
-import { playerMatches } from "./names.ts";
-import { PAGE_ROWS, type Page, toPage } from "./page.ts";
+import { HAS_OPEN_LOCK, toDeath } from "../world/deaths.ts";
+import { ownerMatches } from "./names.ts";
 
 /** What keeps a lock open: the player is still dead, a gravestone stands, or items lie on the ground. */
 export type LockStage = "dead" | "gravestone" | "ground";
 
 const AT_STAGE = {
   dead: isNull(deaths.respawnedTick),
-  gravestone: isNotNull(deaths.gravestoneId),
-  ground: and(isNotNull(deaths.respawnedTick), isNull(deaths.gravestoneId)),
+  gravestone: isNotNull(deaths.gravestone),
+  ground: and(isNotNull(deaths.respawnedTick), isNull(deaths.gravestone)),
 };
 
 export interface LockQuery {
@@ -25,25 +25,23 @@ export interface LockQuery {
 
 /** The deaths whose locks are open, newest first. */
 export function listOpenLocks(db: Db, { player, zoneType, stage, cursor }: LockQuery): Page<Death> & { total: number } {
-  const owner = eq(players.playerId, deaths.playerId);
   const matching = and(
     HAS_OPEN_LOCK,
-    playerMatches(player),
+    ownerMatches(player),
     // The plus keeps SQLite off the index of zones, which holds every death there ever was.
-    zoneType && sql`+${deaths.zoneType} = ${zoneType}`,
+    zoneType && sql`+${deaths.zoneType} = ${sql.param(zoneType, deaths.zoneType)}`,
     stage && AT_STAGE[stage],
   );
   const rows = db
-    .select({ deaths })
+    .select()
     .from(deaths)
-    .leftJoin(players, owner)
     .where(and(matching, cursor === undefined ? undefined : lt(deaths.serial, Number(cursor))))
     .orderBy(desc(deaths.serial))
     .limit(PAGE_ROWS + 1)
     .all();
-  const page = toPage(rows, PAGE_ROWS, (last) => last.deaths.serial);
-  const total = db.select({ total: count() }).from(deaths).leftJoin(players, owner).where(matching).get()?.total ?? 0;
-  return { ...page, rows: page.rows.map((row) => toDeath(row.deaths)), total };
+  const page = toPage(rows, PAGE_ROWS, (last) => last.serial);
+  const total = db.select({ total: count() }).from(deaths).where(matching).get()?.total ?? 0;
+  return { ...page, rows: page.rows.map((row) => toDeath(db, row)), total };
 }
 
 /** How far back to look for real deaths, so that a world full of test deaths is not read whole. */
@@ -59,7 +57,7 @@ export function listLatestDeaths(db: Db, most: number): Death[] {
     .orderBy(desc(deaths.serial))
     .limit(most)
     .all()
-    .map(toDeath);
+    .map((row) => toDeath(db, row));
 }
 
 /** Null unless this death has its player dead. */

@@ -1,7 +1,9 @@
+import type { Db } from "@sexton/sqlite";
+import { perConnection } from "@sexton/sqlite";
 import { eq, type SQL, sql } from "drizzle-orm";
-import type { Db } from "../connection/connect.ts";
-import { perConnection } from "../connection/statements.ts";
-import { players } from "../schema/index.ts";
+import { formerNames, players } from "../schema/index.ts";
+import { spellingsOf } from "../support/name-match.ts";
+import { IS_DEATHS_PLAYER } from "../world/deaths.ts";
 
 const selectName = perConnection((db) =>
   db
@@ -16,8 +18,11 @@ export function readPlayerName(db: Db, playerId: string): string {
   return selectName(db).get({ playerId })?.name ?? playerId;
 }
 
-/** Matches a player by their id or part of their name. No index helps it, so join `players` to few rows. */
-export function playerMatches(text: string | undefined): SQL | undefined {
+/** Matches a death by its player's id or part of a name that they have had. No index helps it, so use it on few rows. */
+export function ownerMatches(text: string | undefined): SQL | undefined {
   if (text === undefined) return undefined;
-  return sql`(${players.playerId} = ${text} or instr(lower(${players.name}), lower(${text})) > 0)`;
+  const part = spellingsOf(text).at(-1) ?? text;
+  const formerly = sql`select 1 from ${formerNames} where ${formerNames.playerId} = ${players.playerId} and instr(${formerNames.foldedName}, ${part})`;
+  const matches = sql`${players.playerId} = ${text} or instr(${players.foldedName}, ${part}) or exists (${formerly})`;
+  return sql`exists (select 1 from ${players} where ${IS_DEATHS_PLAYER} and (${matches}))`;
 }

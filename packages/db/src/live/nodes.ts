@@ -1,16 +1,15 @@
-import type { Area, ResourceNode } from "@sexton/sim";
+import { PAGE_ROWS, type Page, toPage } from "@sexton/protocol";
+import type { ResourceNode } from "@sexton/sim";
+import type { Db } from "@sexton/sqlite";
 import { and, count, eq, gt, isNotNull, isNull, sql } from "drizzle-orm";
-import type { Db } from "../connection/connect.ts";
 import { nodes } from "../schema/index.ts";
 import { toNode } from "../world/records.ts";
-import { PAGE_ROWS, type Page, toPage } from "./page.ts";
-import { within } from "./within.ts";
+import { type Region, within } from "./within.ts";
 
-export interface NodeQuery {
+export interface NodeQuery extends Region {
   nodeId?: string;
   resourceId?: string;
   state?: "available" | "depleted";
-  bounds?: Area["bounds"];
   cursor?: string;
 }
 
@@ -19,12 +18,12 @@ const rowid = sql<number>`${nodes}.rowid`;
 
 /** In the order in which they were placed, which no depletion changes. */
 export function listNodes(db: Db, query: NodeQuery, size = PAGE_ROWS): Page<ResourceNode> & { total: number } {
-  const { nodeId, resourceId, state, bounds, cursor } = query;
+  const { nodeId, resourceId, state, cursor } = query;
   const matching = and(
     nodeId === undefined ? undefined : eq(nodes.nodeId, nodeId),
     resourceId === undefined ? undefined : eq(nodes.resourceId, resourceId),
     state && IN_STATE[state],
-    within(nodes, bounds),
+    within(nodes, query),
   );
   const rows = db
     .select({ rowid, nodes })

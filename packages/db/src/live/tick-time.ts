@@ -1,5 +1,5 @@
+import type { Db } from "@sexton/sqlite";
 import { eq, gte } from "drizzle-orm";
-import type { Db } from "../connection/connect.ts";
 import { MINUTE_MS } from "../history/timings.ts";
 import { tickMinutes, tickTimings } from "../schema/index.ts";
 import { readMeta } from "../world/meta.ts";

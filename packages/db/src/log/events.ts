@@ -1,11 +1,9 @@
-import type { WorldEvent } from "@sexton/sim";
+import type { WorldEvent } from "@sexton/protocol";
+import { DamagedBlock, type Db, perConnection, prepareInsert, readTogether } from "@sexton/sqlite";
 import { gte, sql } from "drizzle-orm";
-import { type Db, readTogether } from "../connection/connect.ts";
-import { prepareInsert } from "../connection/insert.ts";
-import { perConnection } from "../connection/statements.ts";
 import { eventPages } from "../schema/index.ts";
 import { readMeta } from "../world/meta.ts";
-import { pack, unpack } from "./packing.ts";
+import { packText, unpackText } from "./text.ts";
 
 /** Bounds what a reader must unpack to get one event. */
 const EVENTS_PER_PAGE = 2000;
@@ -25,12 +23,28 @@ const statements = perConnection((db) => {
   };
 });
 
+type EventPage = typeof eventPages.$inferSelect;
+type PageEnd = Pick<EventPage, "lastSeq" | "tick">;
+
+const labelOf = ({ lastSeq, tick }: PageEnd) => `the page of tick ${tick} that ends with event ${lastSeq}`;
+
+export const packEvents = (page: PageEnd, lines: string): Buffer => packText(lines, labelOf(page));
+
+/** Each event's JSON. */
+export function unpackEvents(page: EventPage): string[] {
+  const { firstSeq, lastSeq } = page;
+  const lines = unpackText(page.events, labelOf(page)).split("\n");
+  if (lines.length === lastSeq - firstSeq + 1) return lines;
+  throw new DamagedBlock(`the page of events ${firstSeq} to ${lastSeq} holds another number of them`);
+}
+
 export function logEvents(db: Db, tick: number, events: readonly WorldEvent[]): void {
   for (let from = 0; from < events.length; from += EVENTS_PER_PAGE) {
     const page = events.slice(from, from + EVENTS_PER_PAGE);
     const firstSeq = page[0]?.seq ?? 0;
     const lines = page.map((event) => JSON.stringify(event)).join("\n");
-    statements(db).insert([{ firstSeq, lastSeq: firstSeq + page.length - 1, tick, events: pack(lines) }]);
+    const lastSeq = firstSeq + page.length - 1;
+    statements(db).insert([{ firstSeq, lastSeq, tick, events: packEvents({ lastSeq, tick }, lines) }]);
   }
 }
 
@@ -53,7 +67,7 @@ export function readEvents(db: Db, after: number, limit: number): StoredEvent[] 
     for (let next = after + 1; events.length < limit; ) {
       const row = page.get({ seq: next });
       if (!row) break;
-      for (const [offset, json] of unpack(row.events).split("\n").entries()) {
+      for (const [offset, json] of unpackEvents(row).entries()) {
         const seq = row.firstSeq + offset;
         if (seq >= next && events.length < limit) events.push({ seq, json });
       }

@@ -1,68 +1,93 @@
+// Finds a stretch's interruptions without reading all of its ticks.
 import { TICK_MS } from "@sexton/sim";
+import type { Db } from "@sexton/sqlite";
 import { and, desc, eq, gt, gte, lte } from "drizzle-orm";
-import type { Db } from "../connection/connect.ts";
-import { checkpoints, type TickTiming, tickTimings } from "../schema/index.ts";
-import { during, readWorstMinutes, type Stretch } from "./stretch.ts";
+import { MINUTE_MS, readTimings } from "../history/timings.ts";
+import { checkpoints, type TickMinute, type TickTiming, tickTimings } from "../schema/index.ts";
+import { type Interruption, interruptionsBetween, STALL_MS, type Start, stallOf } from "./between-ticks.ts";
+import { readLastTickBefore, readSlowestOf, readTicksUnderWay } from "./spans.ts";
+import { lengthOf, overlap, readMinutes, type Stretch } from "./stretch.ts";
 
-/** A wait between two ticks is longer than this only if at least one tick was missed. */
-const PAUSE_MS = 2 * TICK_MS;
-const MAX_MINUTES_SEARCHED = 20;
-const MAX_RESTARTS = 100;
+const MAX_MINUTES_SEARCHED = 50;
+const MAX_LISTED = 100;
 
-/** A time when no tick ran: from the end of the last one until the worker started, or ran the next. */
-export interface Interruption extends Stretch {
-  /** A pause is a worker that was kept from running, as on a frozen or starved machine. No tick's duration shows it. */
-  kind: "restart" | "pause";
-}
-
-/** Those that overlap the stretch, newest first. They are known for as long as single ticks are kept. */
+/** Those that overlap the stretch, whole and newest first. Of too many, the longest. */
 export function readInterruptions(db: Db, stretch: Stretch): Interruption[] {
-  return [...readRestarts(db, stretch), ...readPauses(db, stretch)].sort((a, b) => b.toMs - a.toMs);
-}
-
-function readRestarts(db: Db, stretch: Stretch): Interruption[] {
-  // A start at tick 0 is the world's first, which interrupted nothing.
-  const isRestart = and(eq(checkpoints.reason, "start"), gt(checkpoints.tick, 0));
-  const starts = db
-    .select({ tick: checkpoints.tick, timeMs: checkpoints.timeMs })
-    .from(checkpoints)
-    .where(and(isRestart, gte(checkpoints.timeMs, stretch.fromMs)))
-    .orderBy(checkpoints.id)
-    .all();
-  return starts
-    .map(({ tick, timeMs }) => {
-      const fromMs = Math.min(timeMs, endOfTick(db, tick) ?? timeMs);
-      return { kind: "restart" as const, fromMs, toMs: timeMs };
-    })
-    .filter(({ fromMs }) => fromMs < stretch.toMs)
-    .slice(-MAX_RESTARTS);
-}
-
-function readPauses(db: Db, stretch: Stretch): Interruption[] {
-  const lateTicksDuring = (minute: Stretch): TickTiming[] =>
-    db
-      .select()
-      .from(tickTimings)
-      .where(and(during(tickTimings.timeMs, minute), gt(tickTimings.latenessMs, TICK_MS)))
-      .all();
-  return (
-    readWorstMinutes(db, stretch, "maxLatenessMs", MAX_MINUTES_SEARCHED)
-      .filter(({ minute }) => !minute || minute.maxLatenessMs > TICK_MS)
-      .flatMap(lateTicksDuring)
-      .map(({ tick, timeMs }) => ({ kind: "pause" as const, fromMs: endOfTick(db, tick - 1) ?? timeMs, toMs: timeMs }))
-      // The tick after a slow one is late too, but follows it with no wait.
-      .filter(({ fromMs, toMs }) => toMs - fromMs > PAUSE_MS)
+  const starts = readStarts(db);
+  const minutes = suspectMinutes(readMinutes(db, stretch));
+  const timings = minutes.flatMap(({ minuteMs }) => readTimings(db, minuteMs, minuteMs + MINUTE_MS));
+  const underWay = readTicksUnderWay(db, stretch.fromMs);
+  const startedAfter = starts
+    .filter(({ timeMs }) => timeMs >= stretch.fromMs && timeMs < stretch.toMs)
+    .map(({ tick }) => tick);
+  const afterTicks = [
+    ...[...timings, ...underWay].flatMap(({ tick }) => [tick - 1, tick]),
+    ...[...new Set(startedAfter)].slice(-MAX_LISTED),
+    ...ticksAtEdges(db, stretch),
+  ];
+  const pruned = [...underWay, ...minutes.filter(({ maxMs }) => maxMs > STALL_MS).map((of) => readSlowestOf(db, of))]
+    .filter(({ phasesMs }) => !phasesMs)
+    .flatMap(stallOf);
+  const kept = readNeighbours(db, afterTicks, timings).flatMap(([last, next]) =>
+    interruptionsBetween(last, next, starts),
   );
+  return joinRuns([...pruned, ...kept])
+    .filter((interruption) => overlap(interruption, stretch))
+    .sort((a, b) => lengthOf(b) - lengthOf(a))
+    .slice(0, MAX_LISTED)
+    .sort((a, b) => b.toMs - a.toMs);
 }
 
-/** A crash loses the timing of the last tick, so the one before may have to stand in. */
-function endOfTick(db: Db, tick: number): number | undefined {
-  const timing = db
-    .select({ timeMs: tickTimings.timeMs, durationMs: tickTimings.durationMs })
-    .from(tickTimings)
-    .where(lte(tickTimings.tick, tick))
-    .orderBy(desc(tickTimings.tick))
-    .limit(1)
-    .get();
-  return timing && Math.round(timing.timeMs + timing.durationMs);
+/** Oldest first. A start at tick 0 interrupted nothing. */
+export function readStarts(db: Db): Start[] {
+  const { id, tick, timeMs, reason } = checkpoints;
+  return db
+    .select({ tick, timeMs })
+    .from(checkpoints)
+    .where(and(eq(reason, "start"), gt(tick, 0)))
+    .orderBy(id)
+    .all();
+}
+
+/** The minutes with the most time lost: to one tick, to a late start, or to ticks that are missing in or after them. */
+function suspectMinutes(minutes: TickMinute[]): TickMinute[] {
+  const ticked = new Set(minutes.map(({ minuteMs }) => minuteMs));
+  const lostMs = ({ minuteMs, maxMs, maxLatenessMs, ticks }: TickMinute) =>
+    Math.max(maxMs, maxLatenessMs, ticked.has(minuteMs + MINUTE_MS) ? MINUTE_MS - ticks * TICK_MS : MINUTE_MS);
+  return minutes
+    .filter((minute) => lostMs(minute) > TICK_MS)
+    .sort((a, b) => lostMs(b) - lostMs(a))
+    .slice(0, MAX_MINUTES_SEARCHED);
+}
+
+/** The ticks that an interruption must follow if it reaches into the stretch, or out of it. */
+function ticksAtEdges(db: Db, { fromMs, toMs }: Stretch): number[] {
+  const { tick, timeMs } = tickTimings;
+  const after = db.select({ tick }).from(tickTimings).where(gte(timeMs, toMs)).orderBy(timeMs).limit(1).get();
+  const before = readLastTickBefore(db, fromMs);
+  return [...(before ? [before.tick] : []), ...(after ? [after.tick - 1] : [])];
+}
+
+type Neighbours = [last: TickTiming | undefined, next: TickTiming | undefined];
+
+/** The stored timings on either side of the end of each tick. Those in `known` are not read again. */
+function readNeighbours(db: Db, ticks: number[], known: TickTiming[]): Neighbours[] {
+  const byTick = new Map(known.map((timing) => [timing.tick, timing]));
+  const { tick } = tickTimings;
+  const timings = () => db.select().from(tickTimings);
+  return [...new Set(ticks)].map((at) => [
+    byTick.get(at) ?? timings().where(lte(tick, at)).orderBy(desc(tick)).limit(1).get(),
+    byTick.get(at + 1) ?? timings().where(gt(tick, at)).orderBy(tick).limit(1).get(),
+  ]);
+}
+
+/** Makes one of those of a kind that touch: the same one found twice, or a commit that fails at tick after tick. */
+function joinRuns(interruptions: Interruption[]): Interruption[] {
+  const joined: Interruption[] = [];
+  for (const next of interruptions.toSorted((a, b) => a.kind.localeCompare(b.kind) || a.fromMs - b.fromMs)) {
+    const last = joined.at(-1);
+    if (last?.kind === next.kind && next.fromMs - last.toMs < TICK_MS) last.toMs = Math.max(last.toMs, next.toMs);
+    else joined.push({ ...next });
+  }
+  return joined;
 }

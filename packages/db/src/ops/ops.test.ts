@@ -1,6 +1,8 @@
+import { writeTogether } from "@sexton/sqlite";
 import { lte } from "drizzle-orm";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
-import { audit, checkpoints, deaths, tickTimings } from "../schema/index.ts";
+import { audit, tickTimings } from "../schema/index.ts";
+import { saveDeaths } from "../world/deaths.ts";
 import {
   readDeathsDuring,
   readInterruptions,
@@ -22,21 +24,19 @@ beforeEach(() => {
 });
 afterEach(() => history.close());
 
-function restart(downMs) {
-  history.clock.nowMs += downMs;
-  const { tick, nowMs: timeMs } = history.clock;
-  db.insert(checkpoints)
-    .values({ tick, timeMs, reason: "start", simulationVersion: 1, catalogId: 1, state: Buffer.alloc(1) })
-    .run();
-}
-
 function die(serial, afterMs, more = {}) {
-  const who = { serial, deathId: `d${serial}`, playerId: `p${serial}`, test: false, wasOnline: true };
-  const where = { tick: 1, timeMs: START_MS + afterMs, zoneType: "WILDERNESS", x: 0, y: 0, z: 0, killedBy: "lag" };
-  const what = { live: false, lockOpen: false, groundItemIds: [], carried: [], fates: [] };
-  db.insert(deaths)
-    .values({ ...who, ...where, ...what, ...more })
-    .run();
+  const who = { deathId: `death_${serial}`, playerId: `p${serial}`, test: false, wasOnline: true, killerId: null };
+  const where = { tick: 1, timeMs: START_MS + afterMs, zoneType: "WILDERNESS", position: { x: 0, y: 0, z: 0 } };
+  const what = {
+    killedBy: "lag",
+    lock: null,
+    respawnedTick: 6,
+    gravestoneId: null,
+    groundItemIds: [],
+    carried: [],
+    fates: [],
+  };
+  writeTogether(db, () => saveDeaths(db, [{ ...who, ...where, ...what, ...more }]));
 }
 
 const prune = (throughTick) => db.delete(tickTimings).where(lte(tickTimings.tick, throughTick)).run();
@@ -60,7 +60,7 @@ describe("a series", () => {
 
   test("has gaps, not zeros, where the worker was down", () => {
     history.run(100);
-    restart(2 * MINUTE);
+    history.restart(2 * MINUTE);
     history.run(100);
     const { buckets } = readSeries(db, between(0, 60 * MINUTE));
     expect(buckets.slice(0, 4).map(({ timing }) => timing?.ticks ?? timing)).toEqual([100, null, null, 100]);
@@ -86,8 +86,9 @@ describe("a series", () => {
     expect([series.bucketMs, ticksIn(series)]).toEqual([MINUTE, 500]);
   });
 
-  test("counts the deaths of each bucket", () => {
+  test("counts the deaths of each bucket, without test deaths", () => {
     for (const [index, afterMs] of [0, 4999, 5000].entries()) die(index + 1, afterMs);
+    die(4, 5001, { test: true });
     const { buckets } = readSeries(db, between(0, 15 * MINUTE));
     expect(buckets.slice(0, 3).map((bucket) => bucket.deaths)).toEqual([2, 1, 0]);
   });
@@ -100,7 +101,7 @@ describe("the slowest ticks", () => {
     for (let cutMs = 0; cutMs < 14 * MINUTE; cutMs += 37_000) {
       const stretch = between(cutMs, 31 * MINUTE - cutMs);
       const expected = all
-        .filter(({ timeMs }) => timeMs >= stretch.fromMs && timeMs < stretch.toMs)
+        .filter(({ timeMs, durationMs }) => Math.round(timeMs + durationMs) > stretch.fromMs && timeMs < stretch.toMs)
         .sort((a, b) => b.durationMs - a.durationMs);
       expect(readSlowestTicks(db, stretch, 5)).toEqual(expected.slice(0, 5));
     }
@@ -116,9 +117,9 @@ describe("the slowest ticks", () => {
 
 describe("an interruption", () => {
   test("by a restart runs from the last tick's end, and is found from any stretch that it overlaps", () => {
-    restart(0);
+    history.restart(0);
     history.run(100);
-    restart(10 * MINUTE);
+    history.restart(10 * MINUTE);
     history.run(100);
     const outage = { kind: "restart", ...between(59_403, 11 * MINUTE) };
     expect(readInterruptions(db, between(0, 20 * MINUTE))).toEqual([outage]);
@@ -151,6 +152,7 @@ describe("the deaths of a stretch", () => {
       itemId: "shark",
       quantity: 10 ** index,
       fate,
+      tick: 1,
     }));
     die(1, 0, { carried: [{ itemId: "shark", name: "Shark", quantity: 11_111, value: 2 }], fates });
     expect(readDeathsDuring(db, between(0, 1), { limit: 1 }).rows).toMatchObject([{ missingValue: 22_000 }]);
@@ -174,7 +176,7 @@ test("the last minute leaves out older ticks", () => {
 
 test("no query reads the whole of a table that grows with time", () => {
   history.run(150, () => ({ latenessMs: 700 }));
-  restart(MINUTE);
+  history.restart(MINUTE);
   die(1, 0);
   const prepare = vi.spyOn(db.$client, "prepare");
   for (const stretch of [between(0, 15 * MINUTE), between(0, 1440 * MINUTE)]) {
@@ -191,6 +193,9 @@ test("no query reads the whole of a table that grows with time", () => {
     const plan = db.$client.prepare(`explain query plan ${query}`).all(Array.from(query.matchAll(/\?/g), () => 1));
     return plan.some(({ detail }) => /^SCAN (tick_timings|tick_minutes|deaths|audit|players)/.test(detail));
   });
-  // SQLite calls it a scan to step to a table's last row.
-  expect(scanning).toEqual([expect.stringMatching(/from "tick_timings" order by "tick_timings"."tick" desc limit/)]);
+  // SQLite calls it a scan to step back from a table's last row.
+  expect(scanning).not.toEqual([]);
+  expect(
+    scanning.filter((query) => !/from "tick_timings" order by "tick_timings"."tick" desc limit/.test(query)),
+  ).toEqual([]);
 });

@@ -1,8 +1,10 @@
 // What the charts draw: a stretch's ticks, in a few hundred buckets of equal length.
-import { and, count, gte, lt, min, sql } from "drizzle-orm";
-import type { Db } from "../connection/connect.ts";
-import { MINUTE_MS, readTimings, summariseTicks, TICK_PHASES, zeroPhaseTimes } from "../history/timings.ts";
-import { deaths, type TickMinute, tickTimings } from "../schema/index.ts";
+import { TICK_MS } from "@sexton/sim";
+import type { Db } from "@sexton/sqlite";
+import { and, count, gte, lt, min, type SQL, sql } from "drizzle-orm";
+import { MINUTE_MS, mergeSummaries, readTimings, summariseTicks, type TickSummary } from "../history/timings.ts";
+import { deaths, tickTimings } from "../schema/index.ts";
+import { readSlowestOf, readTicksUnderWay, type SlowTick, spanOf } from "./spans.ts";
 import { floorTo, readMinutes, type Stretch } from "./stretch.ts";
 
 const MAX_BUCKETS = 300;
@@ -11,12 +13,15 @@ const BUCKETS_MS = [2000, 5000, MINUTE_MS, 2 * MINUTE_MS, 5 * MINUTE_MS];
 /** More than a real clock runs in the longest stretch that is drawn from single ticks. */
 const MAX_SINGLE_TICKS = 3000;
 
-export type TickSummary = Omit<TickMinute, "minuteMs" | "firstTick" | "lastTick" | "slowestTick">;
+export type { TickSummary };
 
 export interface Bucket {
   startMs: number;
   /** Null if no tick began in it. */
   timing: TickSummary | null;
+  /** The duration of a slow tick that began earlier and was still running in it. It is counted where it began. */
+  runningMs: number | null;
+  /** Without test deaths. */
   deaths: number;
 }
 
@@ -40,22 +45,37 @@ export function readSeries(db: Db, stretch: Stretch): Series {
     for (const row of rows) groups[Math.floor((timeOf(row) - fromMs) / bucketMs)]?.push(row);
     return groups.map((group) => (group.length > 0 ? summary(group) : null));
   }
+  const ticks = bucketMs < MINUTE_MS ? readTimings(db, fromMs, toMs) : [];
+  const minutes = bucketMs < MINUTE_MS ? [] : readMinutes(db, { fromMs, toMs });
   const timings =
     bucketMs < MINUTE_MS
-      ? summarise(readTimings(db, fromMs, toMs), ({ timeMs }) => timeMs, summariseTicks)
-      : summarise(readMinutes(db, { fromMs, toMs }), ({ minuteMs }) => minuteMs, mergeSummaries);
+      ? summarise(ticks, ({ timeMs }) => timeMs, summariseTicks)
+      : summarise(minutes, ({ minuteMs }) => minuteMs, mergeSummaries);
+  const slowestOfMinutes = minutes.filter(({ maxMs }) => maxMs > TICK_MS).map((minute) => readSlowestOf(db, minute));
+  const slow = [...readTicksUnderWay(db, fromMs), ...ticks, ...slowestOfMinutes].filter(
+    ({ durationMs }) => durationMs > TICK_MS,
+  );
 
-  // A count for each bucket reads only the index, and sorts nothing.
-  const deathsBetween = db
-    .select({ deaths: count() })
-    .from(deaths)
-    .where(and(gte(deaths.timeMs, sql.placeholder("startMs")), lt(deaths.timeMs, sql.placeholder("endMs"))))
-    .prepare();
+  // A count for each bucket reads only an index, and sorts nothing. Asking for real deaths would read their rows.
+  const countOf = (kind?: SQL) =>
+    db
+      .select({ deaths: count() })
+      .from(deaths)
+      .where(and(kind, gte(deaths.timeMs, sql.placeholder("startMs")), lt(deaths.timeMs, sql.placeholder("endMs"))))
+      .prepare();
+  const [all, tests] = [countOf(), countOf(sql`${deaths.test} = 1`)];
   const buckets = timings.map((timing, index) => {
     const startMs = fromMs + index * bucketMs;
-    return { startMs, timing, deaths: deathsBetween.get({ startMs, endMs: startMs + bucketMs })?.deaths ?? 0 };
+    const bucket = { startMs, endMs: startMs + bucketMs };
+    const died = (all.get(bucket)?.deaths ?? 0) - (tests.get(bucket)?.deaths ?? 0);
+    return { startMs, timing, runningMs: longestRunningAt(startMs, slow), deaths: died };
   });
   return { bucketMs, buckets };
+}
+
+function longestRunningAt(atMs: number, ticks: SlowTick[]): number | null {
+  const running = ticks.filter((tick) => tick.timeMs < atMs && spanOf(tick).toMs > atMs);
+  return running.length > 0 ? Math.max(...running.map(({ durationMs }) => durationMs)) : null;
 }
 
 /** Whether the stretch's ticks are all still kept, and are few enough to read one by one. */
@@ -67,25 +87,4 @@ function hasSingleTicks(db: Db, stretch: Stretch): boolean {
     .get()?.tick;
   const pruned = minutes.some(({ firstTick }) => firstTick < (oldestKept ?? Number.POSITIVE_INFINITY));
   return !pruned && minutes.reduce((sum, { ticks }) => sum + ticks, 0) <= MAX_SINGLE_TICKS;
-}
-
-/** Percentiles can't be merged exactly: this gives the middle p50 and the highest p99, which hides no bad minute. */
-function mergeSummaries(parts: TickSummary[]): TickSummary {
-  const most = (of: (part: TickSummary) => number) => Math.max(...parts.map(of));
-  const total = (of: (part: TickSummary) => number) => parts.reduce((sum, part) => sum + of(part), 0);
-  const ticks = total((part) => part.ticks);
-  const meanPhasesMs = zeroPhaseTimes();
-  for (const phase of TICK_PHASES) meanPhasesMs[phase] = total((part) => part.meanPhasesMs[phase] * part.ticks) / ticks;
-  const medians = parts.map(({ p50Ms }) => p50Ms).sort((a, b) => a - b);
-  return {
-    ticks,
-    overruns: total((part) => part.overruns),
-    p50Ms: medians[Math.floor(medians.length / 2)] ?? 0,
-    p99Ms: most((part) => part.p99Ms),
-    maxMs: most((part) => part.maxMs),
-    maxLatenessMs: most((part) => part.maxLatenessMs),
-    meanPhasesMs,
-    commands: total((part) => part.commands),
-    playersOnline: most((part) => part.playersOnline),
-  };
 }

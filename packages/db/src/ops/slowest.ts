@@ -1,18 +1,18 @@
+import type { Db } from "@sexton/sqlite";
 import { desc } from "drizzle-orm";
-import type { Db } from "../connection/connect.ts";
-import { readTickTime } from "../live/tick-time.ts";
-import { type TickTiming, tickTimings } from "../schema/index.ts";
+import { tickTimings } from "../schema/index.ts";
+import { readSlowestOf, readTicksUnderWay, type SlowTick } from "./spans.ts";
 import { during, type Lead, readWorstMinutes, type Stretch } from "./stretch.ts";
 
-/** Once its timing has been pruned, all that is known of a tick is that it was its minute's slowest. */
-export type SlowTick = Pick<TickTiming, "tick" | "timeMs" | "durationMs"> & Partial<TickTiming>;
-
-/** Slowest first. They must lie in the minutes with the highest maximums, so only those minutes' ticks are read. */
+/**
+ * Of the ticks that ran in the stretch, slowest first. Those that began in it must lie in the minutes with the highest
+ * maximums, so only those minutes' ticks are read.
+ */
 export function readSlowestTicks(db: Db, stretch: Stretch, limit: number): SlowTick[] {
   // The minute at each end may owe its maximum to a tick outside the stretch.
   const minutesToRead = limit + 2;
-  return readWorstMinutes(db, stretch, "maxMs", minutesToRead)
-    .flatMap((lead) => slowestIn(db, lead, limit))
+  const begun = readWorstMinutes(db, stretch, minutesToRead).flatMap((lead) => slowestIn(db, lead, limit));
+  return [...readTicksUnderWay(db, stretch.fromMs), ...begun]
     .sort((a, b) => b.durationMs - a.durationMs || b.tick - a.tick)
     .slice(0, limit);
 }
@@ -26,7 +26,6 @@ function slowestIn(db: Db, { minute, ...stretch }: Lead, limit: number): SlowTic
     .limit(limit)
     .all();
   if (!minute || kept.some(({ tick }) => tick === minute.slowestTick)) return kept;
-  const { slowestTick: tick, maxMs: durationMs } = minute;
-  const timeMs = readTickTime(db, tick) ?? minute.minuteMs;
-  return timeMs >= stretch.fromMs && timeMs < stretch.toMs ? [...kept, { tick, timeMs, durationMs }] : kept;
+  const slowest = readSlowestOf(db, minute);
+  return slowest.timeMs >= stretch.fromMs && slowest.timeMs < stretch.toMs ? [...kept, slowest] : kept;
 }

@@ -1,6 +1,6 @@
+import type { Db } from "@sexton/sqlite";
 import { and, type Column, desc, gte, lt, type SQL } from "drizzle-orm";
-import type { Db } from "../connection/connect.ts";
-import { MINUTE_MS, readTimings, summariseTicks } from "../history/timings.ts";
+import { MINUTE_MS, summariseMinute } from "../history/timings.ts";
 import { type TickMinute, tickMinutes, tickTimings } from "../schema/index.ts";
 
 /** From `fromMs` up to, but not including, `toMs`. */
@@ -10,6 +10,10 @@ export interface Stretch {
 }
 
 export const floorTo = (timeMs: number, stepMs: number) => timeMs - (timeMs % stepMs);
+
+export const lengthOf = ({ fromMs, toMs }: Stretch) => toMs - fromMs;
+
+export const overlap = (a: Stretch, b: Stretch) => a.fromMs < b.toMs && b.fromMs < a.toMs;
 
 export const during = (time: Column, { fromMs, toMs }: Stretch): SQL | undefined =>
   and(gte(time, fromMs), lt(time, toMs));
@@ -34,9 +38,8 @@ export function readMinutes(db: Db, stretch: Stretch): TickMinute[] {
   const stored = db.select().from(tickMinutes).where(overlapping(stretch)).all();
   const openMs = openMinute(db, stretch);
   if (openMs === undefined) return stored;
-  const open = { minuteMs: openMs, ...summariseTicks(readTimings(db, openMs, openMs + MINUTE_MS)) };
   // It has a row already if the machine's clock was set back.
-  return [...stored.filter(({ minuteMs }) => minuteMs !== openMs), open];
+  return [...stored.filter(({ minuteMs }) => minuteMs !== openMs), summariseMinute(db, openMs)];
 }
 
 /** Where to look for single ticks: the part of a minute that lies in a stretch, with its row if it has one yet. */
@@ -44,8 +47,8 @@ export interface Lead extends Stretch {
   minute?: TickMinute;
 }
 
-/** The minutes that are highest in a column, and the unfinished one, of which nothing is known yet. */
-export function readWorstMinutes(db: Db, stretch: Stretch, column: "maxMs" | "maxLatenessMs", limit: number): Lead[] {
+/** The minutes with the slowest ticks, and the unfinished one, of which nothing is known yet. */
+export function readWorstMinutes(db: Db, stretch: Stretch, limit: number): Lead[] {
   const clip = (minuteMs: number) => ({
     fromMs: Math.max(stretch.fromMs, minuteMs),
     toMs: Math.min(stretch.toMs, minuteMs + MINUTE_MS),
@@ -55,25 +58,10 @@ export function readWorstMinutes(db: Db, stretch: Stretch, column: "maxMs" | "ma
     .select()
     .from(tickMinutes)
     .where(overlapping(stretch))
-    .orderBy(desc(tickMinutes[column]))
+    .orderBy(desc(tickMinutes.maxMs))
     .limit(limit)
     .all()
     .filter(({ minuteMs }) => minuteMs !== openMs)
     .map((minute) => ({ ...clip(minute.minuteMs), minute }));
   return openMs === undefined ? worst : [...worst, clip(openMs)];
-}
-
-/** A real clock runs 100 ticks a minute, but a manual one may run any number. */
-const LAST_MINUTE_MAX_TICKS = 200;
-
-export function summariseLastMinute(db: Db, nowMs: number) {
-  const timings = db
-    .select()
-    .from(tickTimings)
-    .where(gte(tickTimings.timeMs, nowMs - MINUTE_MS))
-    .orderBy(desc(tickTimings.timeMs))
-    .limit(LAST_MINUTE_MAX_TICKS)
-    .all();
-  const { ticks, overruns, p50Ms, p99Ms, maxMs, commands } = summariseTicks(timings);
-  return { ticks, overruns, p50Ms, p99Ms, maxMs, commands, playersOnline: timings[0]?.playersOnline ?? 0 };
 }

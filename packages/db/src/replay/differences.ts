@@ -1,11 +1,10 @@
 // Sets what a replayed tick gives against what was stored.
 import { isDeepStrictEqual } from "node:util";
-import type { Journal, LedgerEntry, Result, WorldState } from "@sexton/sim";
-import { between, getTableColumns, sql } from "drizzle-orm";
-import type { Db } from "../connection/connect.ts";
-import { perConnection } from "../connection/statements.ts";
+import type { Result } from "@sexton/protocol";
+import type { Journal, LedgerEntry, WorldState } from "@sexton/sim";
+import type { Db } from "@sexton/sqlite";
+import { readEntries } from "../ledger/read.ts";
 import { readEvents } from "../log/events.ts";
-import { ledger } from "../schema/index.ts";
 
 export interface Difference {
   tick: number;
@@ -41,22 +40,13 @@ export function compareResults(stored: readonly Result[], replayed: readonly Res
   return firstMismatch(stored, replayed, (_, index) => `the result of command ${index + 1}`);
 }
 
-const entriesBetween = perConnection((db) => {
-  const { span: _span, playerId: _playerId, receiverId: _receiverId, ...written } = getTableColumns(ledger);
-  return db
-    .select(written)
-    .from(ledger)
-    .where(between(ledger.id, sql.placeholder("first"), sql.placeholder("last")))
-    .orderBy(ledger.id)
-    .prepare();
-});
-
 /** A tick with no input is not logged, so a replay doesn't know its wall time. */
 const timeless = ({ timeMs: _timeMs, ...entry }: LedgerEntry) => entry;
 
 /** Both are numbered without gaps, so a stored record that the replay lacks shows in the next one, or in the counters. */
 export function compareJournal(db: Db, { ledger: entries, events }: Journal): Mismatch | undefined {
-  const storedEntries = entries[0] ? entriesBetween(db).all({ first: entries[0].id, last: entries.at(-1)?.id }) : [];
+  const from = entries[0]?.id;
+  const storedEntries = from === undefined ? [] : readEntries(db, { from, before: from + entries.length });
   const storedEvents = events[0] ? (readEvents(db, events[0].seq - 1, events.length) ?? []) : [];
   return (
     firstMismatch(storedEntries.map(timeless), entries.map(timeless), ({ id }) => `ledger entry ${id}`) ??
@@ -75,6 +65,7 @@ export function compareStates(stored: WorldState, replayed: WorldState): Mismatc
     firstMismatch(stored.gravestones, replayed.gravestones, ({ gravestoneId }) => gravestoneId) ??
     firstMismatch(stored.groundStacks, replayed.groundStacks, ({ entityId }) => entityId) ??
     firstMismatch(stored.nodes, replayed.nodes, ({ nodeId }) => `resource node ${JSON.stringify(nodeId)}`) ??
+    firstMismatch([stored.removedNodeIds], [replayed.removedNodeIds], () => "the removed resource nodes") ??
     firstMismatch([stored.random], [replayed.random], () => "the random generator") ??
     firstMismatch([stored.counters], [replayed.counters], () => "the counters")
   );

@@ -1,8 +1,9 @@
-import { hasOpenLock, type Player, type PlayerView, playerView, SIMULATION_VERSION, stateOf } from "@sexton/sim";
-import { type Db, readTogether } from "../connection/connect.ts";
-import { listCheckpoints } from "../history/checkpoints.ts";
+import type { PlayerView } from "@sexton/protocol";
+import { UserError } from "@sexton/protocol";
+import { ERASED_NAME, hasOpenLock, type Player, playerView, SIMULATION_VERSION, stateOf } from "@sexton/sim";
+import { type Db, readTogether } from "@sexton/sqlite";
+import { type CheckpointHead, listCheckpoints } from "../history/checkpoints.ts";
 import { readLoggedTick } from "../log/commands.ts";
-import { UserError } from "../user-error.ts";
 import { readMeta } from "../world/meta.ts";
 import { readPlayer } from "../world/reads.ts";
 import { rerun, worldAt } from "./rerun.ts";
@@ -16,23 +17,30 @@ export function playerAtTick(db: Db, playerId: string, tick: number): PlayerView
   const checkpoint = checkpoints.findLast((candidate) => candidate.tick <= tick);
   if (!checkpoint || tick > lastTick)
     throw new UserError(`The log holds ticks ${checkpoints[0]?.tick ?? 0} to ${lastTick}, and not tick ${tick}.`);
-  if (checkpoint.simulationVersion !== SIMULATION_VERSION) {
-    throw new UserError(
-      `Tick ${tick} was made by version ${checkpoint.simulationVersion} of the simulation, which this release can't replay.`,
-    );
-  }
+  if (checkpoint.simulationVersion !== SIMULATION_VERSION) throw madeByAnotherVersion(tick, checkpoint, checkpoints);
   if (!now) return undefined;
 
   const world = worldAt(db, checkpoint);
   for (const _ of rerun(db, checkpoint, world, tick));
   const player = world.players.get(playerId) ?? whenNextNeeded(db, now, tick, lastTick);
   const locks = stateOf(world).deaths.filter((death) => death.playerId === playerId && hasOpenLock(death));
+  const erasedSince = tick <= (now.erasedAtTick ?? -1) && player?.erasedAtTick !== now.erasedAtTick;
   return (
     player &&
     playerView(
-      player,
+      erasedSince ? { ...player, name: ERASED_NAME } : player,
       locks.map(({ deathId }) => deathId),
+      world.catalog.rules,
     )
+  );
+}
+
+function madeByAnotherVersion(tick: number, { simulationVersion }: CheckpointHead, all: CheckpointHead[]): UserError {
+  const next = all.find((later) => later.tick > tick && later.simulationVersion === SIMULATION_VERSION);
+  return new UserError(
+    `Tick ${tick} was made by version ${simulationVersion} of the simulation, which this release can't replay: ` +
+      `it has version ${SIMULATION_VERSION}. ${next ? `It can show a player from tick ${next.tick} on. ` : ""}` +
+      "The player's history in the console lists what they gained and lost.",
   );
 }
 
@@ -45,7 +53,8 @@ function whenNextNeeded(db: Db, now: Player, afterTick: number, lastTick: number
     const recalled = logged.input.recalled.players.find((player) => player.playerId === playerId);
     if (recalled) return recalled;
     const joined = logged.input.commands.some(
-      (command) => command.type === "player.join" && command.playerId === playerId,
+      (command) =>
+        (command.type === "player.join" || command.type === "player.import") && command.playerId === playerId,
     );
     if (joined || logged.results.some((result) => "playerId" in result && result.playerId === playerId))
       return undefined;

@@ -1,7 +1,6 @@
 import { BrokenInvariant, SIMULATION_VERSION, stateOf, type WorldState } from "@sexton/sim";
-import { type Db, readTogether } from "../connection/connect.ts";
+import { DamagedBlock, type Db, readTogether, UnreadableLog } from "@sexton/sqlite";
 import { type CheckpointHead, listCheckpoints, readCheckpointState } from "../history/checkpoints.ts";
-import { UnreadableLog } from "../log/packing.ts";
 import { readState } from "../world/reads.ts";
 import { compareJournal, compareResults, compareStates, type Difference } from "./differences.ts";
 import { prunedMeanwhile, rerun, worldAt } from "./rerun.ts";
@@ -88,7 +87,8 @@ function replayStretch(
     const mismatch = stored && compareStates(stored, replayed);
     return mismatch && { tick, ...mismatch };
   } catch (error) {
-    if (!(error instanceof UnreadableLog || error instanceof BrokenInvariant)) throw error;
+    if (!(error instanceof UnreadableLog || error instanceof DamagedBlock || error instanceof BrokenInvariant))
+      throw error;
     return { tick: Math.min(tick + 1, lastTick), record: "the log", stored: error.message, replayed: undefined };
   }
 }

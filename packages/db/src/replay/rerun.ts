@@ -1,8 +1,9 @@
-import { createWorld, type Journal, type Result, start, step, type TickInput, type World } from "@sexton/sim";
-import type { Db } from "../connection/connect.ts";
+import type { Result } from "@sexton/protocol";
+import { UserError } from "@sexton/protocol";
+import { createWorld, indexCatalog, type Journal, start, step, type TickInput, type World } from "@sexton/sim";
+import type { Db } from "@sexton/sqlite";
 import { type CheckpointHead, readCheckpointState } from "../history/checkpoints.ts";
 import { readLoggedTick } from "../log/commands.ts";
-import { UserError } from "../user-error.ts";
 import { readCatalog } from "../world/meta.ts";
 
 /** Only commands read the time, so a tick that logged nothing needs none. */
@@ -31,6 +32,7 @@ export function* rerun(db: Db, checkpoint: CheckpointHead, world: World, lastTic
   if (checkpoint.reason === "start") yield { journal: start(world), results: [], storedResults: [] };
   while (world.tick < lastTick) {
     const logged = readLoggedTick(db, world.tick + 1);
+    if (logged?.input.reload) world.catalog = indexCatalog(readCatalog(db, logged.input.reload.catalogId));
     const journal = step(world, logged?.input ?? NO_INPUT);
     yield { journal, results: journal.results, storedResults: logged?.results ?? [] };
   }

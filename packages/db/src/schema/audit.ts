@@ -1,6 +1,6 @@
+import { flag, json } from "@sexton/sqlite";
 import { sql } from "drizzle-orm";
 import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import { flag, json } from "./columns.ts";
 
 /** Permanent, and chained: each row's hash covers the row and the hash before it. */
 export const audit = sqliteTable(
@@ -26,6 +26,7 @@ export const audit = sqliteTable(
     index("audit_by_time").on(table.timeMs),
     index("audit_by_action").on(table.action, table.timeMs),
     index("audit_by_player").on(table.playerId, table.timeMs).where(sql`player_id is not null`),
+    index("audit_by_ticket").on(sql`ticket collate nocase`, table.timeMs).where(sql`ticket is not null`),
     index("audit_by_actor").on(table.actor, table.timeMs).where(sql`actor is not null`),
     index("audit_by_death").on(table.deathId).where(sql`death_id is not null`),
     index("audit_by_staff").on(table.timeMs).where(sql`actor is not null`),

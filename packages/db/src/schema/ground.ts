@@ -1,42 +1,29 @@
-import type { Lot } from "@sexton/sim";
+import { coordinates, flag } from "@sexton/sqlite";
 import { sql } from "drizzle-orm";
-import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import { coordinates, flag, json } from "./columns.ts";
+import { index, integer, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
 
-/** The index of tiles leads with the span, so that a tick rewrites a few of its pages and not all of them. */
-const GROUND_SPAN = 4096;
-
-/** Only what lies there now, so `maxGroundItems` bounds it. */
-export const groundStacks = sqliteTable(
-  "ground_stacks",
-  {
-    /** `groundEntityId` makes the stack's id of this. */
-    serial: integer().primaryKey(),
-    tileKey: text().notNull(),
-    ...coordinates(),
-    itemId: text().notNull(),
-    quantity: integer().notNull(),
-    stacked: flag(),
-    test: flag(),
-    despawnTick: integer().notNull(),
-    droppedBy: text(),
-    lootProtectionTick: integer(),
-    lots: json<Lot[]>().notNull(),
-
-    span: integer().generatedAlwaysAs(sql.raw(`serial / ${GROUND_SPAN}`)),
-  },
-  (table) => [index("ground_stacks_by_tile").on(table.span, table.tileKey)],
-);
-
-/** The spans that hold any stack, each found with one step of the index. A search by tile must name them. */
-export const GROUND_SPANS = sql`(
-  with recursive spans(span) as (
-    select min(span) from ground_stacks
-    union all
-    select (select min(span) from ground_stacks where span > spans.span) from spans where span is not null
-  )
-  select span from spans
-)`;
+/** Only what lies there now, so `maxGroundItems` bounds it. It has no index, so that a tick rewrites few pages. */
+export const groundStacks = sqliteTable("ground_stacks", {
+  /** `groundEntityId` makes the stack's id of this. */
+  serial: integer().primaryKey(),
+  /** A stack lies at the centre of its tile. */
+  tileX: integer().notNull(),
+  tileZ: integer().notNull(),
+  y: real().notNull(),
+  layer: text(),
+  /** A name, as is `droppedBy`. */
+  item: integer().notNull(),
+  quantity: integer().notNull(),
+  stacked: flag(),
+  test: flag(),
+  despawnTick: integer().notNull(),
+  droppedBy: integer(),
+  lootProtectionTick: integer(),
+  /** The number of the first death that has units in it. */
+  death: integer(),
+  /** JSON: its `instanceId` and `data`, and its `lots` unless it is all one lot. */
+  extras: text(),
+});
 
 export const nodes = sqliteTable(
   "nodes",
@@ -49,3 +36,6 @@ export const nodes = sqliteTable(
   },
   (table) => [index("nodes_depleted").on(table.respawnTick).where(sql`respawn_tick is not null`)],
 );
+
+/** Nodes of the manifests that the game removed, and that a start must not place again. */
+export const removedNodes = sqliteTable("removed_nodes", { nodeId: text().primaryKey() });

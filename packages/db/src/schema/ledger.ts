@@ -1,51 +1,56 @@
+// The ledger's tables. docs/storage.md gives the format of their blobs, and only ../ledger reads or writes them.
 import type { AccountKind } from "@sexton/sim";
-import { sql } from "drizzle-orm";
-import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import { flag } from "./columns.ts";
+import { flag } from "@sexton/sqlite";
+import { blob, index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 
-/** Player indexes lead with the span, so that a tick's inserts touch few pages however long the ledger is. */
-export const LEDGER_SPAN = 50_000;
+const blocks = (name: string) =>
+  sqliteTable(
+    name,
+    {
+      /** Rises from 0 without gaps. */
+      number: integer().primaryKey(),
+      firstEntry: integer().notNull(),
+      lastEntry: integer().notNull(),
+      /** Of the columns above, so that a reader can pass over a block without unpacking it. */
+      checksum: integer().notNull(),
+      entries: blob({ mode: "buffer" }).notNull(),
+    },
+    (table) => [index(`${name}_by_entry`).on(table.firstEntry)],
+  );
 
-/** Not `not in (…)`, for which SQLite would build a temporary table at every insert. */
-const isPlayers = (kind: string) =>
-  ["source", "sink", "ground", "gravestone", "lock", "kept"].map((other) => `${kind} <> '${other}'`).join(" and ");
+export const ledgerOrdinary = blocks("ledger_ordinary");
+/** Entries that belong to a death or have an `instanceId`. Never pruned. */
+export const ledgerPermanent = blocks("ledger_permanent");
 
-export const ledger = sqliteTable(
-  "ledger",
+/** Which blocks of a span mention each key. A span's pages of one kind cover every key between them. */
+export const ledgerIndex = sqliteTable(
+  "ledger_index",
   {
-    id: integer().primaryKey(),
-    tick: integer().notNull(),
-    timeMs: integer().notNull(),
-    itemId: text().notNull(),
-    quantity: integer().notNull(),
-    stacked: flag(),
-    fromKind: text().$type<AccountKind>().notNull(),
-    fromId: text().notNull(),
-    toKind: text().$type<AccountKind>().notNull(),
-    toId: text().notNull(),
-    reason: text().notNull(),
-    deathId: text(),
-    /** Where it lay, if either side is the ground. A stack's own row goes when the stack does. */
-    tileKey: text(),
-
-    span: integer().generatedAlwaysAs(sql.raw(`id / ${LEDGER_SPAN}`)),
-    /** The player whose holdings changed. In a trade, the giver. */
-    playerId: text().generatedAlwaysAs(
-      sql.raw(`case when ${isPlayers("from_kind")} then from_id when ${isPlayers("to_kind")} then to_id end`),
-    ),
-    /** The player who received, in a trade. */
-    receiverId: text().generatedAlwaysAs(
-      sql`case when from_kind = 'inventory' and to_kind = 'inventory' then to_id end`,
-    ),
+    permanent: flag(),
+    span: integer().notNull(),
+    kind: text().notNull(),
+    lowKey: integer().notNull(),
+    highKey: integer().notNull(),
+    page: blob({ mode: "buffer" }).notNull(),
   },
+  (table) => [uniqueIndex("ledger_index_by_key").on(table.permanent, table.span, table.kind, table.highKey)],
+);
+
+/** Which spans mention a group of keys, for the kinds of key that rise with time and so are in few spans. */
+export const ledgerSpans = sqliteTable(
+  "ledger_spans",
+  { permanent: flag(), kind: text().notNull(), keyGroup: integer().notNull(), span: integer().notNull() },
   (table) => [
-    index("ledger_by_player").on(table.span, table.playerId).where(sql`player_id is not null`),
-    index("ledger_by_receiver").on(table.span, table.receiverId).where(sql`receiver_id is not null`),
-    index("ledger_by_death").on(table.deathId).where(sql`death_id is not null`),
-    // Shows who took a dropped item, or that it despawned.
-    index("ledger_from_ground").on(table.fromId).where(sql`from_kind = 'ground'`),
+    primaryKey({ columns: [table.permanent, table.kind, table.keyGroup, table.span] }),
+    index("ledger_spans_by_span").on(table.permanent, table.span),
   ],
 );
+
+/** At most one row: how many of each item the ledger gave when the running recount last found it to balance. */
+export const ledgerRecount = sqliteTable("ledger_recount", {
+  throughEntry: integer().primaryKey(),
+  totals: blob({ mode: "buffer" }).notNull(),
+});
 
 /** What the pruned part of the ledger added up to, by account. Sources and sinks are left out. */
 export const openingBalances = sqliteTable(
@@ -54,7 +59,11 @@ export const openingBalances = sqliteTable(
     kind: text().$type<AccountKind>().notNull(),
     accountId: text().notNull(),
     itemId: text().notNull(),
+    /** Empty for units that have none. */
+    instanceId: text().notNull().default(""),
     quantity: integer().notNull(),
+    /** The data of a unit with an id, as JSON. */
+    data: text(),
   },
-  (table) => [primaryKey({ columns: [table.accountId, table.kind, table.itemId] })],
+  (table) => [primaryKey({ columns: [table.accountId, table.kind, table.itemId, table.instanceId] })],
 );

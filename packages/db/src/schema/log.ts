@@ -1,17 +1,25 @@
-import { blob, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+// docs/storage.md gives the format of each blob.
+import { blob, integer, sqliteTable } from "drizzle-orm/sqlite-core";
 
-/** One row for each tick that had any input. */
+const bytes = () => blob({ mode: "buffer" });
+
+/** One row for each tick that had any input. What a resend needs comes first, so that SQLite reads no further. */
 export const commandLog = sqliteTable("command_log", {
   tick: integer().primaryKey(),
-  /** A `TickInput` and its `Result[]`, each as gzipped JSON. */
-  input: blob({ mode: "buffer" }).notNull(),
-  results: blob({ mode: "buffer" }).notNull(),
+  /** How `commands` is divided. */
+  parts: bytes().notNull(),
+  /** Each command with its result, in parts that unpack separately. */
+  commands: bytes().notNull(),
+  /** The rest of the `TickInput`. */
+  context: bytes().notNull(),
+  /** The moves that `commands` leaves out, if any. */
+  moves: bytes(),
 });
 
-/** Where in the command log each command that carried an id is. */
+/** Where in the command log each command that carried an id is. WITHOUT ROWID. */
 export const commandIds = sqliteTable("command_ids", {
-  serial: integer().primaryKey(),
-  id: text().notNull().unique(),
+  /** 16 bytes: see `keyOfId`. */
+  key: bytes().primaryKey(),
   tick: integer().notNull(),
   position: integer().notNull(),
 });
@@ -21,6 +29,6 @@ export const eventPages = sqliteTable("event_pages", {
   lastSeq: integer().primaryKey(),
   firstSeq: integer().notNull(),
   tick: integer().notNull(),
-  /** Gzipped, one event's JSON a line, so that they are served without being parsed. */
-  events: blob({ mode: "buffer" }).notNull(),
+  /** One event's JSON a line, so that they are served without being parsed. */
+  events: bytes().notNull(),
 });

@@ -1,6 +1,6 @@
 import type { SimulationPhase } from "@sexton/sim";
+import { json } from "@sexton/sqlite";
 import { index, integer, real, sqliteTable } from "drizzle-orm/sqlite-core";
-import { json } from "./columns.ts";
 
 export type TickPhase = SimulationPhase | "commit" | "save";
 export type PhaseTimes = Record<TickPhase, number>;

@@ -1,6 +1,6 @@
 import type { Catalog, Counters, RandomState } from "@sexton/sim";
+import { flag, json } from "@sexton/sqlite";
 import { blob, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import { flag, json } from "./columns.ts";
 
 /** The one row that says what this world is and how far it has got. */
 export const world = sqliteTable("world", {

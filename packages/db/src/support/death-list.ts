@@ -1,43 +1,26 @@
-import {
-  type CarriedItem,
-  type Death,
-  type FateKind,
-  type ItemStack,
-  totalItems,
-  withFate,
-  type ZoneType,
-} from "@sexton/sim";
+import type { Page, ZoneType } from "@sexton/protocol";
+import { type CarriedItem, type Death, missingItems } from "@sexton/sim";
+import type { Db } from "@sexton/sqlite";
 import { and, desc, eq, gte, lt, lte, type SQL, sql } from "drizzle-orm";
-import type { Db } from "../connection/connect.ts";
-import type { Page } from "../live/page.ts";
 import { deaths } from "../schema/index.ts";
+import { isDeathOf, toDeath } from "../world/deaths.ts";
 import { type PageRequest, toPageOf } from "./paging.ts";
 import { type PlayerRef, playerRef } from "./player-refs.ts";
-
-/** The fates of units that the player does not have back, whether or not they still exist. */
-const MISSING_FATES: readonly FateKind[] = ["locked", "gravestone", "ground", "taken", "destroyed"];
+import { type ShownFate, shownFate } from "./shown-fate.ts";
 
 export interface DeathSummary extends Pick<Death, "deathId" | "test" | "tick" | "timeMs" | "zoneType" | "killedBy"> {
   player: PlayerRef;
   /** What the player does not have back. */
   missing: CarriedItem[];
   /** Each fate that some of the items have. */
-  fates: FateKind[];
+  fates: ShownFate[];
 }
 
-/** One entry an item, with the name and unit value that it had on the day of the death. */
-export function asCarried({ carried }: Pick<Death, "carried">, stacks: readonly ItemStack[]): CarriedItem[] {
-  return totalItems(stacks).map(({ itemId, quantity }) => {
-    const { name = itemId, value = 0 } = carried.find((item) => item.itemId === itemId) ?? {};
-    return { itemId, quantity, name, value };
-  });
-}
-
-const { serial, deathId, playerId, test, tick, timeMs, zoneType, killedBy, carried, fates } = deaths;
+const { serial, timeMs, zoneType } = deaths;
 
 function readPage(db: Db, where: SQL | undefined, order: SQL[], limit: number): Page<DeathSummary> {
   const found = db
-    .select({ serial, deathId, playerId, test, tick, timeMs, zoneType, killedBy, carried, fates })
+    .select()
     .from(deaths)
     .where(where)
     .orderBy(...order)
@@ -47,12 +30,20 @@ function readPage(db: Db, where: SQL | undefined, order: SQL[], limit: number): 
     found,
     limit,
     (last) => last.serial,
-    ({ serial: _serial, playerId, carried, fates, ...death }) => ({
-      ...death,
-      player: playerRef(db, playerId),
-      missing: asCarried({ carried }, withFate({ fates }, ...MISSING_FATES)),
-      fates: [...new Set(fates.map(({ fate }) => fate))],
-    }),
+    (row) => {
+      const { deathId, playerId, test, tick, timeMs, zoneType, killedBy, carried, fates } = toDeath(db, row);
+      return {
+        deathId,
+        test,
+        tick,
+        timeMs,
+        zoneType,
+        killedBy,
+        player: playerRef(db, playerId),
+        missing: missingItems({ carried, fates }),
+        fates: [...new Set(fates.map(shownFate))],
+      };
+    },
   );
 }
 
@@ -80,6 +71,6 @@ export function listDeaths(db: Db, filter: DeathFilter): Page<DeathSummary> {
 
 /** Newest first. */
 export function listDeathsOf(db: Db, ownerId: string, { cursor, limit }: PageRequest): Page<DeathSummary> {
-  const where = and(eq(playerId, ownerId), cursor === undefined ? undefined : lt(serial, cursor));
+  const where = and(isDeathOf(db, ownerId), cursor === undefined ? undefined : lt(serial, cursor));
   return readPage(db, where, [desc(serial)], limit);
 }

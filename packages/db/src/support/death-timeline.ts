@@ -1,32 +1,36 @@
 // A death from its tick to now, and what is due to happen next.
+
+import { DESTRUCTION_CAUSES, type DestructionCause } from "@sexton/protocol";
 import {
   type CarriedItem,
   type CatalogIndex,
-  DESTRUCTION_CAUSES,
   type Death,
-  type DestructionCause,
+  type DeliveryHold,
+  deliveryHolds,
+  isAlike,
   isHoldingKind,
+  type LedgerEntry,
   type Player,
+  priced,
   protectedFor,
-  tileKeyOf,
+  turnsPublic,
   withFate,
 } from "@sexton/sim";
-import { and, count, eq, inArray, like, min, sql } from "drizzle-orm";
-import type { Db } from "../connection/connect.ts";
+import type { Db } from "@sexton/sqlite";
+import { and, count, eq, inArray, like, min, ne, sql } from "drizzle-orm";
+import { readDeathEntries } from "../ledger/read.ts";
 import { readTickTime } from "../live/tick-time.ts";
-import { audit, ledger } from "../schema/index.ts";
-import { readGravestone } from "../world/reads.ts";
-import { readPile } from "../world/stacks.ts";
-import { asCarried } from "./death-list.ts";
-import type { Entry } from "./player-entries.ts";
+import { maskAudit } from "../personal/masking.ts";
+import { audit } from "../schema/index.ts";
+import { readGravestone } from "../world/gravestones.ts";
+import { readStacks } from "../world/stacks.ts";
 import { type PlayerRef, playerRef } from "./player-refs.ts";
-import { type DeliveryHold, deliveryHolds } from "./player-report.ts";
 import { type StaffAction, toStaffAction } from "./staff-actions.ts";
 
 type Movement =
   | { kind: "gravestone_raised"; gravestoneId: string }
   | { kind: "gravestone_looted" | "gravestone_expired" | "recovered" | "sent_to_delivery" }
-  | { kind: "taken"; by: PlayerRef }
+  | { kind: "taken" | "returned"; by: PlayerRef }
   | { kind: "destroyed"; cause: DestructionCause };
 
 type Happening =
@@ -44,9 +48,16 @@ export type Step = Happening & {
 };
 
 /** Undefined for entries that another step tells of: those of the death itself, the respawn, and staff. */
-function movementOf(db: Db, death: Death, { fromKind, toKind, toId, reason }: Entry): Movement | undefined {
+function movementOf(
+  db: Db,
+  death: Death,
+  { fromKind, fromId, toKind, toId, reason }: LedgerEntry,
+): Movement | undefined {
   const cause = DESTRUCTION_CAUSES.find((known) => toKind === "sink" && known === toId);
   if (cause) return cause === "reclaimed" ? undefined : { kind: "destroyed", cause };
+  // A confiscation's audit row names no death, since it may settle several.
+  if (isHoldingKind(fromKind) && toKind === "delivery" && reason === "confiscation")
+    return { kind: "returned", by: playerRef(db, fromId) };
   if (isHoldingKind(fromKind) || fromKind === "kept") return undefined;
   if (toKind === "delivery") return reason === "offline respawn" ? { kind: "sent_to_delivery" } : undefined;
   if (toKind === "gravestone") return { kind: "gravestone_raised", gravestoneId: toId };
@@ -58,8 +69,8 @@ const RUN_TICKS = 50; // 30 s
 
 /** A run of like movements, such as one player emptying a pile a stack a tick, is one step at its first tick. */
 function movementSteps(db: Db, death: Death): Step[] {
-  const runs: { movement: Movement; first: Entry; entries: Entry[] }[] = [];
-  for (const entry of db.select().from(ledger).where(eq(ledger.deathId, death.deathId)).orderBy(ledger.id).all()) {
+  const runs: { movement: Movement; first: LedgerEntry; entries: LedgerEntry[] }[] = [];
+  for (const entry of readDeathEntries(db, death.deathId)) {
     const movement = movementOf(db, death, entry);
     if (!movement) continue;
     const run = runs.at(-1);
@@ -68,7 +79,7 @@ function movementSteps(db: Db, death: Death): Step[] {
     else runs.push({ movement, first: entry, entries: [entry] });
   }
   return runs.map(({ movement, first: { tick, timeMs }, entries }) => {
-    return { ...movement, tick, timeMs, items: asCarried(death, entries) };
+    return { ...movement, tick, timeMs, items: priced(entries, death.carried) };
   });
 }
 
@@ -76,16 +87,18 @@ function movementSteps(db: Db, death: Death): Step[] {
 const ACTION = sql`+${audit.action}`;
 
 function staffSteps(db: Db, death: Death): Step[] {
-  const ofDeath = and(eq(audit.deathId, death.deathId), like(ACTION, "staff.%"));
-  return db
-    .select()
-    .from(audit)
-    .where(ofDeath)
-    .orderBy(audit.id)
-    .all()
+  const ofDeath = and(
+    eq(audit.deathId, death.deathId),
+    like(ACTION, "staff.%"),
+    // The first release filed a compensation under whichever death was open.
+    ne(ACTION, "staff.compensate"),
+    // A restore is audited again under each taker.
+    sql`(details ->> '$.mainPlayerId' is null or +player_id = ${death.playerId})`,
+  );
+  return maskAudit(db, db.select().from(audit).where(ofDeath).orderBy(audit.id).all())
     .map(toStaffAction)
     .map(({ items, ...action }) => {
-      return { kind: "staff", action, tick: action.tick, timeMs: action.timeMs, items: asCarried(death, items) };
+      return { kind: "staff", action, tick: action.tick, timeMs: action.timeMs, items: priced(items, death.carried) };
     });
 }
 
@@ -110,7 +123,7 @@ export function readSteps(db: Db, death: Death): Step[] {
     const tick = death.respawnedTick;
     const timeMs = movements.find((step) => step.tick === tick)?.timeMs ?? readTickTime(db, tick);
     const stale = systemRows.some(({ action }) => action === "DEATH_LOCK_STALE");
-    steps.push({ kind: "respawned", stale, tick, timeMs, items: asCarried(death, death.lock?.keptItems ?? []) });
+    steps.push({ kind: "respawned", stale, tick, timeMs, items: priced(death.lock?.keptItems ?? [], death.carried) });
   }
   steps.push(...movements);
   for (const { action, playerId, failureReason: code, tick, timeMs, times } of systemRows) {
@@ -125,7 +138,9 @@ type Timed =
   | { kind: "protection_end"; protectedFor: PlayerRef };
 
 export type Upcoming =
-  (Timed & { dueTick: number }) | { kind: "duel_end" | "login" } | { kind: "delivery"; holds: DeliveryHold[] };
+  | (Timed & { dueTick: number; pausedAtTick?: number })
+  | { kind: "duel_end" | "login" }
+  | { kind: "delivery"; holds: DeliveryHold[] };
 
 function nextRespawn({ duelOpponentId, respawnTick, online }: Player): Upcoming {
   if (duelOpponentId !== null) return { kind: "duel_end" };
@@ -135,24 +150,26 @@ function nextRespawn({ duelOpponentId, respawnTick, online }: Player): Upcoming 
 
 /** The first of the death's ground stacks to turn public, and the first to despawn. */
 function nextOnGround(db: Db, death: Death): Upcoming[] {
-  const stacks = readPile(db, tileKeyOf(death.position)).filter(({ entityId }) =>
-    death.groundItemIds.includes(entityId),
-  );
+  const stacks = readStacks(db, death.groundItemIds);
   if (stacks.length === 0) return [];
   const despawn = { kind: "despawn", dueTick: Math.min(...stacks.map(({ despawnTick }) => despawnTick)) } as const;
-  const ownerId = stacks.map(protectedFor).find((playerId) => playerId !== null);
+  const opening = stacks.filter(turnsPublic);
+  const ownerId = opening.map(protectedFor).find((playerId) => playerId !== null);
   if (ownerId === undefined) return [despawn];
-  const dueTick = Math.min(...stacks.flatMap(({ lootProtectionTick }) => lootProtectionTick ?? []));
+  const dueTick = Math.min(...opening.flatMap(({ lootProtectionTick }) => lootProtectionTick ?? []));
   return [{ kind: "protection_end", protectedFor: playerRef(db, ownerId), dueTick }, despawn];
 }
 
 export function readUpcoming(db: Db, catalog: CatalogIndex, death: Death, player: Player): Upcoming[] {
   const upcoming = death.respawnedTick === null ? [nextRespawn(player)] : [];
   const gravestone = death.gravestoneId === null ? undefined : readGravestone(db, death.gravestoneId);
-  if (gravestone) upcoming.push({ kind: "gravestone_expiry", dueTick: gravestone.expiresAtTick });
+  if (gravestone) {
+    const { expiresAtTick, pausedAtTick } = gravestone;
+    upcoming.push({ kind: "gravestone_expiry", dueTick: expiresAtTick, pausedAtTick });
+  }
   upcoming.push(...nextOnGround(db, death));
-  const isOwed = withFate(death, "restored").some(({ itemId }) =>
-    player.holdings.delivery.some((owed) => owed.itemId === itemId),
+  const isOwed = withFate(death, "restored").some((restored) =>
+    player.holdings.delivery.some((owed) => isAlike(owed, restored)),
   );
   if (isOwed) upcoming.push({ kind: "delivery", holds: deliveryHolds(catalog, player) });
   return upcoming;

@@ -1,14 +1,12 @@
 // What became of units that a player dropped.
-import { DESTRUCTION_CAUSES, type DestructionCause, groundSerial } from "@sexton/sim";
-import { and, eq, gt, sql } from "drizzle-orm";
-import type { Db } from "../connection/connect.ts";
-import { perConnection } from "../connection/statements.ts";
-import { groundStacks, ledger } from "../schema/index.ts";
-import type { Entry } from "./player-entries.ts";
+import { DESTRUCTION_CAUSES, type DestructionCause } from "@sexton/protocol";
+import { groundSerial, type LedgerEntry } from "@sexton/sim";
+import type { Db } from "@sexton/sqlite";
+import { perConnection } from "@sexton/sqlite";
+import { eq, sql } from "drizzle-orm";
+import { readEntries } from "../ledger/read.ts";
+import { groundStacks } from "../schema/index.ts";
 import { type PlayerRef, playerRef } from "./player-refs.ts";
-
-/** Spelt as in the `ledger_from_ground` index. */
-export const LEAVES_THE_GROUND = sql`${ledger.fromKind} = 'ground'`;
 
 type End =
   | { end: "lying"; despawnTick: number }
@@ -23,14 +21,6 @@ export interface DropOutcome {
 }
 
 const statements = perConnection((db) => ({
-  takenFrom: db
-    .select()
-    .from(ledger)
-    .where(
-      and(LEAVES_THE_GROUND, eq(ledger.fromId, sql.placeholder("entityId")), gt(ledger.id, sql.placeholder("after"))),
-    )
-    .orderBy(ledger.id)
-    .prepare(),
   stack: db
     .select({ quantity: groundStacks.quantity, despawnTick: groundStacks.despawnTick })
     .from(groundStacks)
@@ -38,22 +28,23 @@ const statements = perConnection((db) => ({
     .prepare(),
 }));
 
-function endOf(db: Db, { toKind, toId }: Entry): End {
+function endOf(db: Db, { toKind, toId }: Pick<LedgerEntry, "toKind" | "toId">): End {
   if (toKind === "inventory") return { end: "picked_up", by: playerRef(db, toId) };
   const cause = DESTRUCTION_CAUSES.find((known) => toKind === "sink" && known === toId);
   return cause ? { end: "destroyed", cause } : { end: "restored" };
 }
 
 /** `drops` are entries that put units of one item on the ground, oldest first. */
-export function readDropOutcome(db: Db, drops: readonly Entry[]): DropOutcome {
-  const { takenFrom, stack } = statements(db);
+export function readDropOutcome(db: Db, drops: readonly LedgerEntry[]): DropOutcome {
+  const { stack } = statements(db);
   const ends = new Map<string, End & { quantity: number }>();
   const add = (end: End, quantity: number) => {
     const key = JSON.stringify(end);
     ends.set(key, { ...end, quantity: quantity + (ends.get(key)?.quantity ?? 0) });
   };
   for (const entityId of new Set(drops.map(({ toId }) => toId))) {
-    for (const taken of takenFrom.all({ entityId, after: drops[0]?.id })) add(endOf(db, taken), taken.quantity);
+    for (const taken of readEntries(db, { entityId, from: drops[0]?.id }))
+      if (taken.fromKind === "ground") add(endOf(db, taken), taken.quantity);
     const lying = stack.get({ serial: groundSerial(entityId) });
     if (lying) add({ end: "lying", despawnTick: lying.despawnTick }, lying.quantity);
   }

@@ -2,7 +2,7 @@ import { STAFF, TOWN, tally, WILDERNESS } from "@sexton/sim/testing";
 import { expect, test } from "vitest";
 import { packCheckpoint, saveCheckpoint } from "../history/checkpoints.ts";
 import { pruneStep } from "../history/prune.ts";
-import { LEDGER_SPAN } from "../schema/index.ts";
+import { FULL_WEIGHT } from "../ledger/series.ts";
 import { saveHoldings } from "../world/holdings.ts";
 import { readMeta } from "../world/meta.ts";
 import { readState } from "../world/reads.ts";
@@ -12,7 +12,7 @@ import { allPages, StoredWorld } from "./stored-world.fixture.ts";
 const history = ({ db }: StoredWorld, playerId: string, rest: Partial<HistoryRequest> = {}) =>
   readItemHistory(db, { playerId, limit: 50, budgetMs: Infinity, ...rest });
 
-test("a life reads as one line a deed, newest first", () => {
+test("a life reads as one line an activity, newest first", () => {
   const world = new StoredWorld();
   const [playerId, friend] = [world.join({ shark: 6, bronze_sword: 1 }), world.join({ coins: 9 })];
   world.ok({ type: "item.equip", playerId, itemId: "bronze_sword" });
@@ -27,7 +27,9 @@ test("a life reads as one line a deed, newest first", () => {
   world.ok({ type: "staff.restore", deathId, items: [{ itemId: "coins", quantity: 9 }], ...STAFF });
   world.ok({ type: "gravestone.loot", playerId, gravestoneId: "gravestone_1" });
 
-  expect(history(world, playerId).rows.map(({ deed, items, other }) => [deed, tally(items), other?.playerId])).toEqual([
+  expect(
+    history(world, playerId).rows.map(({ activity, items, other }) => [activity, tally(items), other?.playerId]),
+  ).toEqual([
     ["looted", { shark: 1, bronze_sword: 1 }, undefined],
     ["delivered", { coins: 9 }, undefined],
     ["restored", { coins: 9 }, undefined],
@@ -39,7 +41,7 @@ test("a life reads as one line a deed, newest first", () => {
     ["equipped", { bronze_sword: 1 }, undefined],
     ["granted", { shark: 6, bronze_sword: 1 }, undefined],
   ]);
-  expect(history(world, playerId, { lossesOnly: true }).rows.map(({ deed }) => deed)).toEqual([
+  expect(history(world, playerId, { lossesOnly: true }).rows.map(({ activity }) => activity)).toEqual([
     "died",
     "gave",
     "consumed",
@@ -54,7 +56,7 @@ test("a drop says where it lay and what became of each unit", () => {
   world.ok({ type: "item.pickup", playerId: bob, entityId: world.stackOf("shark", TOWN) });
   const picked = { end: "picked_up", by: { playerId: bob }, quantity: 1 };
   expect(history(world, playerId).rows[0]).toMatchObject({
-    deed: "dropped",
+    activity: "dropped",
     tileKey: "10_10",
     outcome: { merged: false, ends: [{ end: "lying", despawnTick, quantity: 2 }, picked] },
   });
@@ -75,22 +77,25 @@ test("a pickup names the player whose death left it", () => {
   const [victim, killerId] = [world.join({ shark: 1 }, WILDERNESS), world.join()];
   const deathId = world.kill(victim, { killerId });
   world.ok({ type: "item.pickup", playerId: killerId, entityId: world.stackOf("shark", WILDERNESS) });
-  expect(history(world, killerId).rows).toMatchObject([{ deed: "picked_up", deathId, other: { playerId: victim } }]);
+  expect(history(world, killerId).rows).toMatchObject([
+    { activity: "picked_up", deathId, other: { playerId: victim } },
+  ]);
 });
 
-/** Grants 1, 2, 3… units, of bones and then of coins, with each grant in a later span of the ledger. */
-function grantAcrossSpans(world: StoredWorld, playerId: string): number[] {
+/** Grants 1, 2, 3… units, of bones and then of coins, with each grant in a later block of the ledger. */
+function grantAcrossBlocks(world: StoredWorld, playerId: string): number[] {
+  const filler = { type: "item.grant", playerId: world.join(), itemId: "coins", quantity: 1 } as const;
   return ["bones", "coins", "coins", "coins", "coins"].map((itemId, index) => {
-    world.world.counters.ledgerEntry += 2 * LEDGER_SPAN;
+    world.tick(Array(FULL_WEIGHT).fill(filler));
     world.ok({ type: "item.grant", playerId, itemId, quantity: index + 1 });
     return world.world.timeMs;
   });
 }
 
-test("history pages across spans, and filters by item and time", () => {
+test("history pages across blocks, and filters by item and time", () => {
   const world = new StoredWorld();
   const playerId = world.join();
-  const times = grantAcrossSpans(world, playerId);
+  const times = grantAcrossBlocks(world, playerId);
   const quantities = (filter: Partial<HistoryRequest>) =>
     allPages((cursor) => history(world, playerId, { ...filter, cursor, limit: 2 })).map((page) =>
       page.map(({ items }) => items[0]?.quantity),
@@ -104,17 +109,17 @@ test("history pages across spans, and filters by item and time", () => {
 test("a search that runs out of time says how far it got, and the next page goes on from there", () => {
   const world = new StoredWorld();
   const playerId = world.join();
-  const times = grantAcrossSpans(world, playerId);
+  const times = grantAcrossBlocks(world, playerId);
   const hurried = (cursor?: number) => history(world, playerId, { itemIds: ["bones"], budgetMs: 0, cursor });
   expect(hurried()).toMatchObject({ rows: [], searchedBackToMs: times[4] });
   expect(allPages(hurried).flat()).toMatchObject([{ items: [{ itemId: "bones" }] }]);
 });
 
-test("more entries in one span than a batch holds are all read", () => {
+test("a line of more entries than a block holds is read whole", () => {
   const world = new StoredWorld();
   const playerId = world.join();
-  world.tick(Array.from({ length: 450 }, () => ({ type: "item.grant", playerId, itemId: "coins", quantity: 1 })));
-  expect(history(world, playerId).rows).toMatchObject([{ items: [{ quantity: 450 }] }]);
+  world.tick(Array.from({ length: 2500 }, () => ({ type: "item.grant", playerId, itemId: "coins", quantity: 1 })));
+  expect(history(world, playerId).rows).toMatchObject([{ items: [{ quantity: 2500 }] }]);
 });
 
 test("pruned history says since when it is whole, and still has its deaths", () => {
@@ -127,8 +132,26 @@ test("pruned history says since when it is whole, and still has its deaths", () 
   saveHoldings(db, { players: [], throughEntry: counters.ledgerEntry, savedThroughEntry: counters.ledgerEntry });
   saveCheckpoint(db, packCheckpoint(readState(db), { reason: "hourly", timeMs, catalogId }));
   world.ok({ type: "item.grant", playerId, itemId: "bones", quantity: 1 });
-  pruneStep(db, { logBeforeMs: timeMs + 1, ledgerBeforeMs: timeMs + 1 });
+  pruneStep(db, {
+    logBeforeMs: timeMs + 1,
+    logThroughTick: Infinity,
+    ledgerBeforeMs: timeMs + 1,
+    ledgerThroughTick: Infinity,
+  });
   const { rows, prunedBeforeMs } = history(world, playerId);
-  expect(rows.map(({ deed }) => deed)).toEqual(["granted", "kept", "died"]);
+  expect(rows.map(({ activity }) => activity)).toEqual(["granted", "kept", "died"]);
   expect(prunedBeforeMs).toBe(world.world.timeMs);
+});
+
+test("running out of time never cuts a long line in two", () => {
+  const world = new StoredWorld({ rules: { containers: { bank: { slots: 500, stackAll: false, onDeath: "keep" } } } });
+  const bank = Array.from({ length: 450 }, () => ({ itemId: "shark", quantity: 1 }));
+  world.ok({
+    type: "player.import",
+    playerId: "ann",
+    inventory: [{ itemId: "bones", quantity: 1 }],
+    containers: { bank },
+  });
+  const pages = allPages((cursor) => history(world, "ann", { cursor, budgetMs: 0 }));
+  expect(pages.flat().map(({ items }) => tally(items))).toEqual([{ shark: 450 }, { bones: 1 }]);
 });

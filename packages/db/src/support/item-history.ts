@@ -1,28 +1,50 @@
 // A player's ledger entries, gathered into the things that they did and that were done to them.
-import { type ItemStack, isHoldingKind, totalItems } from "@sexton/sim";
-import { eq } from "drizzle-orm";
-import { type Db, readTogether } from "../connection/connect.ts";
-import type { Page } from "../live/page.ts";
-import { deaths } from "../schema/index.ts";
+
+import type { ItemStack, Page } from "@sexton/protocol";
+import {
+  type AccountKind,
+  containerOf,
+  isContainerKind,
+  isHoldingKind,
+  itemKey,
+  type LedgerEntry,
+  totalItems,
+} from "@sexton/sim";
+import { type Db, readTogether } from "@sexton/sqlite";
+import { budgetOf } from "../ledger/budget.ts";
+import { readFirstEntry, scanEntries } from "../ledger/read.ts";
+import { readDeathsPlayer } from "../world/deaths.ts";
 import { readMeta } from "../world/meta.ts";
 import { type DropOutcome, readDropOutcome } from "./drop-outcomes.ts";
 import type { PageRequest } from "./paging.ts";
-import { type Entry, entriesNewestFirst, firstEntrySince, timeOfEntryFrom } from "./player-entries.ts";
 import { type PlayerRef, playerRef } from "./player-refs.ts";
 
-type Gain = "granted" | "gathered" | "exchanged_in" | "received" | "picked_up" | "looted" | "kept" | "delivered";
-type Owed = "restored" | "compensated" | "held_over";
-const LOSSES = ["died", "dropped", "consumed", "exchanged_out", "gave", "reclaimed"] as const;
+type Gain =
+  "imported" | "granted" | "gathered" | "exchanged_in" | "received" | "picked_up" | "looted" | "kept" | "delivered";
+type Owed = "restored" | "returned" | "compensated" | "held_over";
+const LOSSES = [
+  "died",
+  "dropped",
+  "consumed",
+  "exchanged_out",
+  "gave",
+  "reclaimed",
+  "confiscated",
+  "taken_back",
+] as const;
 type Loss = (typeof LOSSES)[number];
-export type Deed = Gain | Owed | Loss | "equipped" | "unequipped";
+export type Activity = Gain | Owed | Loss | "equipped" | "unequipped" | "moved" | "updated";
 
 export interface HistoryLine {
   /** Of its oldest ledger entry. */
   entryId: number;
   tick: number;
   timeMs: number;
-  deed: Deed;
+  activity: Activity;
   items: ItemStack[];
+  /** The player's own places that the items left and reached: `inventory`, `equipment`, `delivery` or a container. */
+  from: string | null;
+  to: string | null;
   /** The ledger's reason: the game's own words for a grant, an exchange or a consumption. */
   reason: string;
   deathId: string | null;
@@ -33,16 +55,17 @@ export interface HistoryLine {
   outcome: DropOutcome | null;
 }
 
-function deedOf(entry: Entry, playerId: string): Deed {
-  const gives = isHoldingKind(entry.fromKind) && entry.fromId === playerId;
-  if (gives) return deedOfGiver(entry);
+function activityOf(entry: LedgerEntry, playerId: string): Activity {
+  if (isHoldingKind(entry.fromKind) && entry.fromId === playerId) return activityOfGiver(entry);
   if (entry.toKind === "delivery") {
     if (entry.fromKind === "source" && entry.fromId === "compensation") return "compensated";
+    if (isTakenByStaff(entry)) return "returned";
     return entry.deathId !== null && entry.reason === "restore" ? "restored" : "held_over";
   }
   switch (entry.fromKind) {
     case "source":
       if (entry.fromId === "exchange") return "exchanged_in";
+      if (entry.fromId === "import") return "imported";
       return entry.fromId === "gather" ? "gathered" : "granted";
     case "ground":
       return "picked_up";
@@ -55,43 +78,89 @@ function deedOf(entry: Entry, playerId: string): Deed {
   }
 }
 
-function deedOfGiver({ fromKind, toKind, toId, deathId }: Entry): Deed {
+/** The game chooses its own reasons, but can't move a player's items into another's delivery. */
+const isTakenByStaff = ({ fromKind, fromId, toKind, toId, reason }: LedgerEntry) =>
+  isHoldingKind(fromKind) && toKind === "delivery" && fromId !== toId && ["confiscation", "restore"].includes(reason);
+
+function activityOfGiver(entry: LedgerEntry): Activity {
+  const { fromKind, fromId, toKind, toId, deathId } = entry;
+  if (isTakenByStaff(entry)) return "taken_back";
+  if (toKind === "sink" && toId === "confiscated") return "confiscated";
   if (toKind === "sink" && toId === "reclaimed") return "reclaimed";
   if (deathId !== null) return "died";
   if (toKind === "sink") return toId === "exchange" ? "exchanged_out" : "consumed";
   if (toKind === "ground") return "dropped";
+  if (toId !== fromId) return "gave";
+  if (toKind === fromKind) return "updated";
+  if (isContainerKind(fromKind) || isContainerKind(toKind)) return "moved";
   if (toKind !== "inventory") return "equipped";
-  if (fromKind === "inventory") return "gave";
   return fromKind === "delivery" ? "delivered" : "unequipped";
 }
 
-/** Neighbouring entries with one key make one line. Each item of a drop gets its own, to show its own outcome. */
-function lineKey(entry: Entry, deed: Deed): string {
-  const ofDrop = deed === "dropped" ? [entry.itemId, entry.tileKey] : [];
-  return JSON.stringify([entry.tick, deed, entry.reason, entry.deathId, entry.playerId, entry.receiverId, ofDrop]);
+/** A swap of two slots, which is no gain or loss. */
+const isArrangement = ({ fromKind, fromId, toKind, toId, instanceId }: LedgerEntry) =>
+  fromKind === toKind && fromId === toId && instanceId === undefined;
+
+/** These treat what is carried and what is worn alike, and so make one line of both. */
+const WHOLE_LOADOUT: readonly Activity[] = ["died", "imported", "looted", "reclaimed", "confiscated", "taken_back"];
+
+function placesOf(entry: LedgerEntry, activity: Activity, playerId: string): Pick<HistoryLine, "from" | "to"> {
+  const placeOf = (kind: AccountKind, id: string) => {
+    if (!isHoldingKind(kind) || id !== playerId) return null;
+    return isContainerKind(kind) || !WHOLE_LOADOUT.includes(activity) ? containerOf(kind) : null;
+  };
+  return { from: placeOf(entry.fromKind, entry.fromId), to: placeOf(entry.toKind, entry.toId) };
 }
 
-function otherPlayerId(db: Db, entry: Entry, deed: Deed): string | undefined {
-  if (deed === "gave") return entry.toId;
-  if (deed === "received") return entry.fromId;
-  if (deed !== "picked_up" || entry.deathId === null) return undefined;
-  return db.select({ playerId: deaths.playerId }).from(deaths).where(eq(deaths.deathId, entry.deathId)).get()?.playerId;
+/** Neighbouring entries with one key make one line. Each item of a drop gets its own, to show its own outcome. */
+function lineKey(entry: LedgerEntry, activity: Activity, playerId: string): string {
+  if (activity === "updated") return String(entry.id);
+  const ofDrop = activity === "dropped" ? [itemKey(entry), entry.tileKey] : [];
+  const traders = ["gave", "received", "taken_back", "returned"].includes(activity) ? [entry.fromId, entry.toId] : [];
+  return JSON.stringify([
+    entry.tick,
+    activity,
+    entry.reason,
+    entry.deathId,
+    traders,
+    ofDrop,
+    placesOf(entry, activity, playerId),
+  ]);
+}
+
+function otherPlayerId(db: Db, entry: LedgerEntry, activity: Activity): string | undefined {
+  if (activity === "gave" || activity === "taken_back") return entry.toId;
+  if (activity === "received" || activity === "returned") return entry.fromId;
+  if (activity !== "picked_up" || entry.deathId === null) return undefined;
+  return readDeathsPlayer(db, entry.deathId);
 }
 
 interface Run {
   key: string;
-  oldest: Entry;
+  oldest: LedgerEntry;
   /** Oldest first. */
-  entries: Entry[];
+  entries: LedgerEntry[];
 }
 
 function toLine(db: Db, playerId: string, { oldest, entries }: Run): HistoryLine {
   const { id, tick, timeMs, reason, deathId, tileKey } = oldest;
-  const deed = deedOf(oldest, playerId);
-  const otherId = otherPlayerId(db, oldest, deed);
+  const activity = activityOf(oldest, playerId);
+  const otherId = otherPlayerId(db, oldest, activity);
   const other = otherId === undefined ? null : playerRef(db, otherId);
-  const outcome = deed === "dropped" ? readDropOutcome(db, entries) : null;
-  return { entryId: id, tick, timeMs, deed, items: totalItems(entries), reason, deathId, other, tileKey, outcome };
+  const outcome = activity === "dropped" ? readDropOutcome(db, entries) : null;
+  return {
+    entryId: id,
+    tick,
+    timeMs,
+    activity,
+    items: totalItems(entries),
+    ...placesOf(oldest, activity, playerId),
+    reason,
+    deathId,
+    other,
+    tileKey,
+    outcome,
+  };
 }
 
 export interface HistoryRequest extends PageRequest {
@@ -112,39 +181,47 @@ export interface HistoryPage extends Page<HistoryLine> {
   prunedBeforeMs: number | null;
 }
 
-const DEFAULT_BUDGET_MS = 30;
+const DEFAULT_BUDGET_MS = 50;
 
 /** Newest first. */
 export function readItemHistory(db: Db, request: HistoryRequest): HistoryPage {
   const { playerId, itemIds, lossesOnly, fromMs, toMs, cursor, limit, budgetMs = DEFAULT_BUDGET_MS } = request;
-  const deadline = performance.now() + budgetMs;
+  const isSpent = budgetOf(budgetMs);
   return readTogether(db, () => {
     const meta = readMeta(db);
-    const lastId = meta.counters.ledgerEntry;
-    const from = fromMs === undefined ? 1 : firstEntrySince(db, fromMs, lastId);
-    const end = toMs === undefined ? lastId + 1 : firstEntrySince(db, toMs + 1, lastId);
-    const prunedBeforeMs =
-      meta.prunedThroughEntry === 0 ? null : (timeOfEntryFrom(db, meta.prunedThroughEntry + 1) ?? meta.timeMs);
+    const timeOfEntryFrom = (from: number) => readFirstEntry(db, { from })?.timeMs ?? meta.timeMs;
+    const prunedBeforeMs = meta.prunedThroughEntry === 0 ? null : timeOfEntryFrom(meta.prunedThroughEntry + 1);
 
-    const runs: Run[] = [];
+    const rows: HistoryLine[] = [];
+    let run: Run | undefined;
+    // At once and not at the end of the page, so that finding a drop's outcome counts against the budget.
+    const endLine = () => run && rows.push(toLine(db, playerId, run));
     const page = (before: number | null, searchedBackToMs: number | null = null): HistoryPage => {
-      const rows = runs.map((run) => toLine(db, playerId, run));
+      endLine();
       return { rows, nextCursor: before === null ? null : String(before), searchedBackToMs, prunedBeforeMs };
     };
-    const range = { playerId, itemIds, from, before: Math.min(end, cursor ?? end) };
-    for (const { entries, backTo } of entriesNewestFirst(db, range)) {
+    const query = { playerId, itemIds, fromMs, toMs, before: cursor, newestFirst: true };
+    let outOfTime = false;
+    for (const { entries, rest } of scanEntries(db, query)) {
       for (const entry of entries) {
-        const deed = deedOf(entry, playerId);
-        if (lossesOnly && !LOSSES.some((loss) => loss === deed)) continue;
-        const key = lineKey(entry, deed);
-        const run = runs.at(-1);
+        if (isArrangement(entry)) continue;
+        const activity = activityOf(entry, playerId);
+        if (lossesOnly && !LOSSES.some((loss) => loss === activity)) continue;
+        const key = lineKey(entry, activity, playerId);
         if (run?.key === key) {
           run.oldest = entry;
           run.entries.unshift(entry);
-        } else if (runs.length < limit) runs.push({ key, oldest: entry, entries: [entry] });
-        else return page(entry.id + 1);
+        } else if (outOfTime) return page(entry.id + 1, entry.timeMs);
+        else if (rows.length + (run ? 1 : 0) >= limit) return page(entry.id + 1);
+        else {
+          endLine();
+          run = { key, oldest: entry, entries: [entry] };
+        }
       }
-      if (backTo > from && performance.now() >= deadline) return page(backTo, timeOfEntryFrom(db, backTo));
+      outOfTime = isSpent();
+      // A line may be longer than a batch, as a bank's import is, and is never cut in two.
+      const inMidLine = entries.length > 0 && run?.oldest === entries.at(-1);
+      if (rest?.before && outOfTime && !inMidLine) return page(rest.before, timeOfEntryFrom(rest.before));
     }
     return page(null);
   });

@@ -1,4 +1,4 @@
-import { type Page, toPage } from "../live/page.ts";
+import { type Page, toPage } from "@sexton/protocol";
 
 export interface PageRequest {
   /** The `nextCursor` of the page before, as a number. */

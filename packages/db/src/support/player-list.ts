@@ -1,9 +1,11 @@
+import { foldName, type Page } from "@sexton/protocol";
+import type { Db } from "@sexton/sqlite";
 import { and, eq, inArray, isNotNull, type SQL, sql } from "drizzle-orm";
-import type { Db } from "../connection/connect.ts";
-import type { Page } from "../live/page.ts";
+import { readFormerNames } from "../personal/former-names.ts";
 import { players } from "../schema/index.ts";
 import { IS_LIVE_PLAYER } from "../world/reads.ts";
 import { type DeathSummary, listDeathsOf } from "./death-list.ts";
+import { serialsMatching } from "./name-match.ts";
 import { type PageRequest, toPageOf } from "./paging.ts";
 import type { PlayerRef } from "./player-refs.ts";
 
@@ -12,22 +14,18 @@ export interface PlayerSummary extends PlayerRef {
   online: boolean;
   dead: boolean;
   lastDeath: DeathSummary | null;
+  /** The former name that a search found them by. */
+  formerly?: string;
 }
 
-export function summarisePlayer(db: Db, row: typeof players.$inferSelect): PlayerSummary {
+export function summarisePlayer(db: Db, row: typeof players.$inferSelect, searched: string): PlayerSummary {
   const { playerId, name, test, online, deathId } = row;
   const [lastDeath = null] = listDeathsOf(db, playerId, { limit: 1 }).rows;
-  return { playerId, name, test, online, dead: deathId !== null, lastDeath };
-}
-
-/** Spelt as in the `players_by_name` index. */
-export const FOLDED_NAME = sql`${players.name} collate nocase`;
-
-const LAST_CODE_POINT = "\u{10FFFF}";
-
-/** A range, where LIKE would read the text's % and _ as wildcards. `from` is a name in it to begin at. */
-export function nameStartsWith(text: string, from = text): SQL {
-  return sql`${FOLDED_NAME} between ${from} and ${text + LAST_CODE_POINT}`;
+  const summary = { playerId, name, test, online, dead: deathId !== null, lastDeath };
+  const words = foldName(searched).split(/[ _-]+/);
+  const matches = (candidate: string) => words.every((word) => foldName(candidate).includes(word));
+  const former = matches(name) ? undefined : readFormerNames(db, playerId).find((former) => matches(former.name));
+  return former ? { ...summary, formerly: former.name } : summary;
 }
 
 export const PLAYER_STATES = ["online", "dead"] as const;
@@ -35,12 +33,12 @@ export type PlayerState = (typeof PLAYER_STATES)[number];
 
 const IN_STATE: Record<PlayerState, SQL> = { online: eq(players.online, true), dead: isNotNull(players.deathId) };
 
-/** By name. */
+/** By name. `name` is part of an id, a name or a former name. */
 export function listPlayers(
   db: Db,
-  { name: prefix = "", state, cursor, limit }: PageRequest & { name?: string; state?: PlayerState },
+  { name: text = "", state, cursor, limit }: PageRequest & { name?: string; state?: PlayerState },
 ): Page<PlayerSummary> {
-  const { serial, name } = players;
+  const { serial, foldedName: name } = players;
   const last = cursor === undefined ? undefined : db.select({ name }).from(players).where(eq(serial, cursor)).get();
   // Only live players can be in either state. The subquery keeps SQLite from walking all the names to find them.
   const inState = state && db.select({ serial }).from(players).where(and(IS_LIVE_PLAYER, IN_STATE[state]));
@@ -50,17 +48,17 @@ export function listPlayers(
     .where(
       and(
         inState && inArray(serial, inState),
-        nameStartsWith(prefix.trim(), last?.name),
-        last && sql`(${FOLDED_NAME} > ${last.name} or ${serial} > ${cursor})`,
+        text.trim() === "" ? undefined : sql`${serial} in (${serialsMatching(db, text)})`,
+        last && sql`${name} >= ${last.name} and (${name} > ${last.name} or ${serial} > ${cursor})`,
       ),
     )
-    .orderBy(FOLDED_NAME, serial)
+    .orderBy(name, serial)
     .limit(limit + 1)
     .all();
   return toPageOf(
     found,
     limit,
     (row) => row.serial,
-    (row) => summarisePlayer(db, row),
+    (row) => summarisePlayer(db, row, text),
   );
 }

@@ -1,4 +1,4 @@
-import type { Db } from "../connection/connect.ts";
+import type { Db } from "@sexton/sqlite";
 import { readPlayerName } from "../live/names.ts";
 
 /** Enough to show a link to a player. */

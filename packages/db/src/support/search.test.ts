@@ -1,5 +1,8 @@
 import { TOWN } from "@sexton/sim/testing";
 import { expect, test } from "vitest";
+import { findNamesakes } from "../audit-log/index.ts";
+import { checkNameSearch } from "../verify/name-search.ts";
+import { listPlayers } from "./player-list.ts";
 import { searchPlayers, searchRecords } from "./search.ts";
 import { StoredWorld } from "./stored-world.fixture.ts";
 
@@ -12,7 +15,7 @@ function worldOf(...names: string[]) {
 test("the exact name comes first, then names that start with the text, then names that hold it", () => {
   const { find } = worldOf("Big Rob", "Roberta", "Rob", "Alice");
   expect(find(" rob ")).toEqual(["Rob", "Roberta", "Big Rob"]);
-  expect(find("ro")).toEqual(["Rob", "Roberta"]);
+  expect(find("ro")).toEqual(["Rob", "Roberta", "Big Rob"]);
   expect(find("  ")).toEqual([]);
 });
 
@@ -32,6 +35,28 @@ test("a name is found as the player writes it, though it was cleaned when stored
   expect(searchPlayers(world.db, "o'bri", 8)).toMatchObject([{ name: "OBrien" }]);
 });
 
+test("search and the list find a name whatever its case, accents and apostrophes, and by any part", () => {
+  const world = new StoredWorld();
+  const names = ["Éowyn", "ДРАКОН", "D’Arcy", "O'Neil", "山田太郎"];
+  world.tick(names.map((name, index) => ({ type: "player.join", playerId: `p${index}`, name })));
+  for (const [index, text] of ["EOWY", "ракон", "d'arc", "o’neil", "太郎"].entries()) {
+    expect(searchPlayers(world.db, text, 8)).toMatchObject([{ playerId: `p${index}` }]);
+    expect(listPlayers(world.db, { name: text, limit: 8 }).rows).toMatchObject([{ playerId: `p${index}` }]);
+    expect(findNamesakes(world.db, text)).toEqual([`p${index}`]);
+  }
+});
+
+test("a former name finds its player, and many of one player's don't crowd out another", () => {
+  const { world, find } = worldOf("a", "b");
+  const rename = (playerId, name) => ({ type: "player.rename", playerId, name });
+  world.ok(rename("a", "Old Çrow"), { type: "player.join", playerId: "a", name: "Ann" });
+  expect(searchPlayers(world.db, "crow", 8)).toMatchObject([{ name: "Ann", formerly: "Old Çrow" }]);
+  world.ok(...Array.from({ length: 20 }, (_, n) => rename("b", `A crow ${n}`)));
+  expect(find("crow").sort()).toEqual(["a", "b"]);
+  expect(find("ld")).toEqual(["a"]);
+  expect(checkNameSearch(world.db)).toEqual([]);
+});
+
 test("a name is found by its words when nothing matches as typed", () => {
   const { find } = worldOf("xLazyBaronx", "salty_crab", "Lazy Fox");
   expect(find("lazy baron")).toEqual(["xLazyBaronx"]);
@@ -41,7 +66,7 @@ test("a name is found by its words when nothing matches as typed", () => {
 
 test("wildcards and search syntax are only text", () => {
   const { find } = worldOf("100% pure", "a_b", "axb", "one OR two", "one", "unknown");
-  expect(find("%")).toEqual([]);
+  expect(find("%")).toEqual(["100% pure"]);
   expect(find("0% p")).toEqual(["100% pure"]);
   expect(find("a_")).toEqual(["a_b"]);
   expect(find("one OR two")).toEqual(["one OR two"]);

@@ -2,10 +2,11 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Command, TickOutput } from "@sexton/sim";
+import type { Command } from "@sexton/protocol";
+import type { TickOutput } from "@sexton/sim";
 import { type CatalogChanges, TestWorld, tinyCatalog } from "@sexton/sim/testing";
+import { type Db, writeTogether } from "@sexton/sqlite";
 import { onTestFinished } from "vitest";
-import { type Db, writeTogether } from "../connection/connect.ts";
 import { saveJournal } from "../world/commit.ts";
 import { openWorldWriter } from "../world/open.ts";
 

@@ -2,6 +2,7 @@ import { TICK_MS } from "@sexton/sim";
 import { lt } from "drizzle-orm";
 import { expect, test } from "vitest";
 import { saveTiming, zeroPhaseTimes } from "../history/timings.ts";
+import { saveStart } from "../ops/testing.ts";
 import { tickTimings, world } from "../schema/index.ts";
 import { StoredWorld } from "./stored-world.fixture.ts";
 import { readTickHealth } from "./tick-health.ts";
@@ -23,6 +24,7 @@ function run({ slow = {}, down = {}, ticks = 400, lost }: Trouble) {
   for (let tick = 1; tick <= ticks; tick++) {
     const durationMs = slow[tick] ?? 5;
     timeMs += down[tick] ?? 0;
+    if (down[tick]) saveStart(db, tick - 1, timeMs);
     if (tick === DEATH_TICK) deathMs = timeMs;
     const idle = { latenessMs: 0, phasesMs: zeroPhaseTimes(), commands: 0, playersOnline: 0 };
     if (tick === ticks) db.update(world).set({ tick, timeMs }).run();
@@ -60,7 +62,7 @@ test.each([
 
 test("an outage or a slow tick that began before the minute still counts", () => {
   const [down, slow] = [{ [DEATH_TICK]: 600_000 }, { [DEATH_TICK - 1]: 45_000 }];
-  expect(run({ down }).health()).toMatchObject({ verdict: "lagged", stoppedMs: 600_000 });
+  expect(run({ down }).health()).toMatchObject({ verdict: "lagged", stoppedMs: 600_595 });
   expect(run({ slow }).health()).toMatchObject({ verdict: "lagged", slowestMs: 45_000 });
 });
 

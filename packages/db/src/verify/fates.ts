@@ -1,23 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
-import { applyToFates, BrokenInvariant, countUnits, type Death, type Fate, totalItems } from "@sexton/sim";
-import { eq, gt, sql } from "drizzle-orm";
-import { type Db, readTogether } from "../connection/connect.ts";
-import { perConnection } from "../connection/statements.ts";
-import { deaths, ledger } from "../schema/index.ts";
-import { toDeath } from "../world/records.ts";
+import type { ItemStack } from "@sexton/protocol";
+import { countUnits, type Death, hasOpenLock, isLiveDeath, totalItems } from "@sexton/sim";
+import { type Db, despiteDamage, readTogether } from "@sexton/sqlite";
+import { gt } from "drizzle-orm";
+import { readDeathEntries } from "../ledger/read.ts";
+import { deaths } from "../schema/index.ts";
+import { type DeathRow, toDeath } from "../world/deaths.ts";
+import { foldFates } from "../world/fold-fates.ts";
+import { deathIdOf } from "../world/ids.ts";
 
 const PAGE_ROWS = 500;
 
-const entriesOfDeath = perConnection((db) =>
-  db
-    .select()
-    .from(ledger)
-    .where(eq(ledger.deathId, sql.placeholder("deathId")))
-    .orderBy(ledger.id)
-    .prepare(),
-);
-
-/** Checks that each death's fates cover what was carried and follow from its ledger entries. */
+/** Checks that each death's flags are right, and that its fates cover what was carried and follow from its ledger entries. */
 export function checkFates(db: Db, onProgress: (checked: number) => void): { deaths: number; problems: string[] } {
   const problems: string[] = [];
   let checked = 0;
@@ -31,12 +25,7 @@ export function checkFates(db: Db, onProgress: (checked: number) => void): { dea
         .orderBy(deaths.serial)
         .limit(PAGE_ROWS)
         .all();
-      for (const death of page.map(toDeath)) {
-        if (!coversWhatWasCarried(death))
-          problems.push(`${death.deathId}: its fates don't add up to what the player carried`);
-        else if (!followsFromLedger(db, death))
-          problems.push(`${death.deathId}: its fates don't follow from its ledger entries`);
-      }
+      for (const row of page) problems.push(...despiteDamage(deathIdOf(row.number), () => checkDeath(db, row)));
       checked += page.length;
       return page.at(-1)?.serial;
     });
@@ -44,21 +33,33 @@ export function checkFates(db: Db, onProgress: (checked: number) => void): { dea
   return { deaths: checked, problems };
 }
 
-function coversWhatWasCarried({ fates, carried }: Death): boolean {
-  return totalItems([...fates, ...carried]).every(
-    ({ itemId }) => countUnits(fates, itemId) === countUnits(carried, itemId),
+function checkDeath(db: Db, row: DeathRow): string[] {
+  const death = toDeath(db, row);
+  const { deathId, lock } = death;
+  const problems: string[] = [];
+  // The worker loads a death, and finds a lock, by the stored flags.
+  if (row.live !== isLiveDeath(death))
+    problems.push(`${deathId} is marked as ${row.live ? "live, but is settled" : "settled, but is not"}`);
+  if (row.lockOpen !== hasOpenLock(death))
+    problems.push(
+      `${deathId} is marked as ${row.lockOpen ? "locked, but its lock is not open" : "unlocked, but its lock is open"}`,
+    );
+  if (!row.live && lock && lock.held.length + lock.heldKept.length > 0)
+    problems.push(`${deathId} is marked as settled, but its lock holds items`);
+  if (!sameUnits(death.fates, death.carried))
+    problems.push(`${deathId}: its fates don't add up to what the player carried`);
+  else if (!followsFromLedger(db, death)) problems.push(`${deathId}: its fates don't follow from its ledger entries`);
+  return problems;
+}
+
+export function sameUnits(some: readonly ItemStack[], others: readonly ItemStack[]): boolean {
+  return totalItems([...some, ...others]).every(
+    ({ itemId }) => countUnits(some, itemId) === countUnits(others, itemId),
   );
 }
 
 function followsFromLedger(db: Db, { deathId, playerId, lock, fates: stored }: Death): boolean {
-  const entries = entriesOfDeath(db).all({ deathId });
+  const entries = readDeathEntries(db, deathId);
   if (!lock) return entries.length === 0 && stored.every(({ fate }) => fate === "kept");
-  const fates: Fate[] = [];
-  try {
-    for (const entry of entries) applyToFates({ fates, playerId }, entry);
-  } catch (error) {
-    if (error instanceof BrokenInvariant) return false;
-    throw error;
-  }
-  return isDeepStrictEqual(fates, stored);
+  return isDeepStrictEqual(foldFates(playerId, entries), stored);
 }

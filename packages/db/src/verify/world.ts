@@ -1,17 +1,19 @@
-import { isHoldingKind } from "@sexton/sim";
-import { and, getTableColumns, gt, lte, max, sql } from "drizzle-orm";
-import { type ChainLink, checkChain } from "../audit/chain.ts";
-import { hashedFields } from "../audit/world-audit.ts";
-import { type Db, readTogether } from "../connection/connect.ts";
-import { inPages } from "../connection/statements.ts";
-import { audit } from "../schema/index.ts";
+import { checkRules, checkStructure, type Db, despiteDamage, findMissingParts, readTogether } from "@sexton/sqlite";
+import * as tables from "../schema/index.ts";
 import { readMeta } from "../world/meta.ts";
-import { checkPages } from "../world/open.ts";
+import { checkAudit } from "./audit.ts";
 import type { Balance } from "./balances.ts";
 import { checkFates } from "./fates.ts";
+import { checkGround } from "./ground.ts";
+import { describeAccount, HeldUnits } from "./held-units.ts";
+import { checkLedgerBlocks } from "./ledger-blocks.ts";
+import { checkLedgerEntries } from "./ledger-entries.ts";
+import { checkLog } from "./log.ts";
+import { checkNameSearch } from "./name-search.ts";
+import { NUMBERING_RULES } from "./numbering-rules.ts";
+import { checkPositions } from "./positions.ts";
+import { RECORD_RULES } from "./record-rules.ts";
 import { Recount } from "./recount.ts";
-
-const PAGE_ROWS = 2000;
 
 export interface WorldVerdict {
   tick: number;
@@ -22,66 +24,61 @@ export interface WorldVerdict {
   problems: string[];
 }
 
-/** Checks the file, recounts every account, proves every death's fates, and checks the audit chain. */
-export function verifyWorld(db: Db, onProgress: (doing: string) => void = () => {}): WorldVerdict {
-  onProgress("Checking the file");
-  const damage = checkPages(db).map((finding) => `The file is damaged: ${finding}`);
+type Progress = (doing: string) => void;
 
+/**
+ * Runs every check that docs/verify.md lists for the world's file. If `db` is a converted copy, the format 1
+ * `original` has its own tables, pages and indexes checked as well.
+ */
+export function verifyWorld(db: Db, onProgress: Progress = () => {}, original?: Db): WorldVerdict {
+  const { tick, counters } = readMeta(db);
+  const checked = { tick, ledgerEntries: counters.ledgerEntry, deaths: 0, auditRows: 0 };
+  const files = original ? [original, db] : [db];
+  const checks: Record<string, (subject: string) => string[]> = {
+    "the tables": () => files.flatMap((file) => readTogether(file, () => findMissingParts(file, "world"))),
+    "the file": () => files.flatMap((file) => checkStructure(file, "world", tables)),
+    "the name search": () => checkNameSearch(db),
+    "the ledger's blocks": () => checkLedgerBlocks(db, onProgress),
+    "the ledger's entries": () => checkLedgerEntries(db, onProgress),
+    "the numbering": (subject) => checkRules(db, subject, NUMBERING_RULES),
+    "the records": (subject) => checkRules(db, subject, RECORD_RULES),
+    "the ground": () => checkGround(db),
+    "the positions": () => checkPositions(db),
+    "what is held": () => recount(db, onProgress),
+    "the fates": () => {
+      const fates = checkFates(db, (done) => onProgress(`Checking fates: ${done.toLocaleString("en")} deaths done`));
+      checked.deaths = fates.deaths;
+      return fates.problems;
+    },
+    "the log": () => checkLog(db),
+    "the audit chain": () => {
+      const chain = checkAudit(db);
+      checked.auditRows = chain.rows;
+      return chain.problems;
+    },
+  };
+  const problems = Object.entries(checks).flatMap(([subject, check]) => {
+    onProgress(`Checking ${subject}`);
+    return despiteDamage(subject, () => check(subject));
+  });
+  return { ...checked, problems: [...new Set(problems)] };
+}
+
+function recount(db: Db, onProgress: Progress): string[] {
   const recount = new Recount(db, "account");
   for (let left = recount.advance(); left > 0; left = recount.advance())
     onProgress(`Adding up the ledger: ${left.toLocaleString("en")} entries left`);
   onProgress("Counting what is held");
-  const { tick, surpluses, unreadable } = recount.compare();
-
-  const fates = checkFates(db, (checked) => onProgress(`Checking fates: ${checked.toLocaleString("en")} deaths done`));
-  onProgress("Checking the audit chain");
-  const chain = checkAudit(db);
-
-  return {
-    tick,
-    ledgerEntries: readMeta(db).counters.ledgerEntry,
-    deaths: fates.deaths,
-    auditRows: chain.rows,
-    problems: [
-      ...damage,
-      ...unreadable.map((playerId) => `The saved holdings of player ${JSON.stringify(playerId)} don't fit the ledger`),
-      ...surpluses.map(describeSurplus),
-      ...fates.problems,
-      ...chain.problems,
-    ],
-  };
+  const units = new HeldUnits();
+  const { surpluses, unreadable } = recount.compare(units);
+  return [
+    ...unreadable.map((playerId) => `The saved holdings of player ${JSON.stringify(playerId)} don't fit the ledger`),
+    ...surpluses.map(describeSurplus),
+    ...units.problems,
+  ];
 }
 
-function describeSurplus({ kind, accountId, itemId, quantity }: Balance): string {
-  const account = isHoldingKind(kind) ? `Player ${JSON.stringify(accountId)} (${kind})` : `${accountId} (${kind})`;
-  return `${account} holds ${Math.abs(quantity)} ${quantity > 0 ? "more" : "fewer"} of ${JSON.stringify(itemId)} than the ledger says`;
-}
-
-function checkAudit(db: Db) {
-  const [endHash, lastId] = readTogether(
-    db,
-    () =>
-      [
-        readMeta(db).auditHash,
-        db
-          .select({ id: max(audit.id) })
-          .from(audit)
-          .get()?.id ?? 0,
-      ] as const,
-  );
-  // Details that are no longer JSON must fail the hash, not the read.
-  const details = sql`iif(json_valid(${audit.details}), ${audit.details}, '{"unreadable":true}')`.mapWith(
-    audit.details,
-  );
-  const links = inPages<ChainLink>((last) =>
-    db
-      .select({ ...getTableColumns(audit), details })
-      .from(audit)
-      .where(and(gt(audit.id, last?.id ?? 0), lte(audit.id, lastId)))
-      .orderBy(audit.id)
-      .limit(PAGE_ROWS)
-      .all()
-      .map((row) => ({ id: row.id, hash: row.hash, fields: hashedFields(row) })),
-  );
-  return checkChain("World audit log", links, endHash);
+function describeSurplus({ kind, accountId, itemId, instanceId, quantity }: Balance): string {
+  const item = JSON.stringify(itemId) + (instanceId === undefined ? "" : ` (${instanceId})`);
+  return `${describeAccount(kind, accountId)} holds ${Math.abs(quantity)} ${quantity > 0 ? "more" : "fewer"} of ${item} than the ledger says`;
 }

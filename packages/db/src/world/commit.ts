@@ -1,21 +1,20 @@
 // Phase one of the persist: all of a tick, or none of it.
-import type { Journal, TickInput, TickOutput, World } from "@sexton/sim";
+import type { Catalog, Journal, TickInput, TickOutput, World } from "@sexton/sim";
+import { type Db, perConnection, writeTogether } from "@sexton/sqlite";
 import { sql } from "drizzle-orm";
 import { auditAppender } from "../audit/world-audit.ts";
-import { type Db, writeTogether } from "../connection/connect.ts";
-import { prepareInsert } from "../connection/insert.ts";
-import { perConnection } from "../connection/statements.ts";
 import { saveTiming } from "../history/timings.ts";
+import { appendEntries } from "../ledger/append.ts";
 import { logCommands } from "../log/commands.ts";
 import { logEvents } from "../log/events.ts";
-import { ledger, type TickTiming, world as worldTable } from "../schema/index.ts";
-import { readMeta } from "./meta.ts";
+import { saveNames } from "../personal/save-names.ts";
+import { type TickTiming, world as worldTable } from "../schema/index.ts";
+import { readMeta, storeCatalog } from "./meta.ts";
 import { saveRecords } from "./save-records.ts";
 
 const statements = perConnection((db) => {
   const given = (name: string) => sql`${sql.placeholder(name)}`;
   return {
-    entries: prepareInsert(db, ledger),
     appendAudit: auditAppender(db),
     advance: db
       .update(worldTable)
@@ -35,24 +34,28 @@ export interface TickRecord {
   world: World;
   input: TickInput;
   output: TickOutput;
+  /** The one that `input.reload` names, if it is not yet stored. */
+  newCatalog?: Catalog;
   /** A tick's timing includes its commit, so it is stored with the next. */
   previousTiming?: TickTiming;
 }
 
 /** Changes nothing if it throws, and may then be called again with the same tick. */
-export function commitTick(db: Db, { world, input, output, previousTiming }: TickRecord): void {
+export function commitTick(db: Db, { world, input, output, newCatalog, previousTiming }: TickRecord): void {
   writeTogether(db, () => {
+    if (input.reload && newCatalog) storeCatalog(db, input.reload.catalogId, newCatalog);
     saveJournal(db, world, output);
     logCommands(db, world.tick, input, output.results);
     if (previousTiming) saveTiming(db, previousTiming);
   });
 }
 
-/** Call inside a transaction. */
+/** Call inside `writeTogether`. */
 export function saveJournal(db: Db, world: World, journal: Journal): void {
-  const { entries, appendAudit, advance } = statements(db);
+  const { appendAudit, advance } = statements(db);
   const { tick, timeMs } = world;
-  entries(journal.ledger);
+  appendEntries(db, journal.ledger);
+  saveNames(db, world, journal);
   saveRecords(db, world, journal.changed);
   logEvents(db, tick, journal.events);
   const auditHash = appendAudit(journal.audit, world, readMeta(db).auditHash);

@@ -1,66 +1,41 @@
 // Phase two of the persist, and the one way to read what a player holds.
-import { applyToHoldings, BrokenInvariant, emptyHoldings, type Holdings } from "@sexton/sim";
-import { and, eq, gt, sql } from "drizzle-orm";
-import { type Db, readTogether, writeTogether } from "../connection/connect.ts";
-import { prepareInsert } from "../connection/insert.ts";
-import { damaged } from "../connection/problems.ts";
-import { perConnection } from "../connection/statements.ts";
-import { holdings, LEDGER_SPAN, ledger, world } from "../schema/index.ts";
+import { BrokenInvariant, catchUpHoldings, emptyHoldings, type Holdings } from "@sexton/sim";
+import { DamagedBlock, type Db, damaged, perConnection, readTogether, writeUnflushed } from "@sexton/sqlite";
+import { sql } from "drizzle-orm";
+import { streamEntries } from "../ledger/read.ts";
+import { playersOf, unsavedOf } from "../ledger/unsaved.ts";
+import { namesOf } from "../names/names.ts";
+import { world } from "../schema/index.ts";
+import { readContainers } from "./containers.ts";
 import { readMeta, type WorldMeta } from "./meta.ts";
+import { readSavedHoldings, writeSavedHoldings } from "./saved-holdings.ts";
 
-const statements = perConnection((db) => {
-  const entriesOf = (player: typeof ledger.playerId | typeof ledger.receiverId) =>
-    db
-      .select()
-      .from(ledger)
-      .where(
-        and(
-          eq(ledger.span, sql.placeholder("span")),
-          eq(player, sql.placeholder("playerId")),
-          gt(ledger.id, sql.placeholder("after")),
-        ),
-      );
-  return {
-    saved: db
-      .select()
-      .from(holdings)
-      .where(eq(holdings.playerId, sql.placeholder("playerId")))
-      .prepare(),
-    entries: entriesOf(ledger.playerId).unionAll(entriesOf(ledger.receiverId)).prepare(),
-    save: prepareInsert(db, holdings, {
-      onConflict: {
-        key: holdings.playerId,
-        update: ["throughEntry", "holdings"],
-        when: sql`excluded.through_entry > holdings.through_entry`,
-      },
-    }),
-    mark: db
-      .update(world)
-      .set({ savedThroughEntry: sql`${sql.placeholder("entry")}` })
-      .prepare(),
-  };
-});
+const markSaved = perConnection((db) =>
+  db
+    .update(world)
+    .set({ savedThroughEntry: sql`${sql.placeholder("entry")}` })
+    .prepare(),
+);
 
-export const spanOf = (entryId: number) => Math.floor(entryId / LEDGER_SPAN);
-
-/**
- * A player's saved row plus the ledger after its stamp. A save that failed or never ran therefore loses nothing.
- * Pass `meta` only from inside the transaction that read it.
- */
+/** All that a player holds. Pass `meta` only from inside the transaction that read it. */
 export function readHoldings(db: Db, playerId: string, meta?: WorldMeta): Holdings {
   if (!meta) return readTogether(db, () => readHoldings(db, playerId, readMeta(db)));
-  const { saved, entries } = statements(db);
+  const held = readHoldingsButContainers(db, playerId, meta);
+  const containers = readContainers(db, playerId);
+  if (containers) held.containers = containers;
+  return held;
+}
+
+/** A player's saved row plus the ledger after its stamp. A save that failed or never ran therefore loses nothing. */
+export function readHoldingsButContainers(db: Db, playerId: string, meta?: WorldMeta): Holdings {
+  if (!meta) return readTogether(db, () => readHoldingsButContainers(db, playerId, readMeta(db)));
   try {
-    const row = saved.get({ playerId });
+    const row = readSavedHoldings(db, playerId);
     const held = row?.holdings ?? emptyHoldings();
-    const after = Math.max(row?.throughEntry ?? 0, meta.savedThroughEntry);
-    const last = meta.counters.ledgerEntry;
-    for (let span = spanOf(after + 1); after < last && span <= spanOf(last); span++) {
-      const unsaved = entries.all({ span, playerId, after }).sort((a, b) => a.id - b.id);
-      for (const entry of unsaved) applyToHoldings(held, playerId, entry);
-    }
+    catchUpHoldings(held, playerId, unsavedOf(db).entriesOf(playerId, row?.throughEntry ?? 0, meta));
     return held;
   } catch (error) {
+    if (error instanceof DamagedBlock) throw damaged(db.$client.name, error.message);
     if (!(error instanceof BrokenInvariant || error instanceof SyntaxError)) throw error;
     throw damaged(db.$client.name, `the saved holdings of player ${JSON.stringify(playerId)} don't fit the ledger`);
   }
@@ -74,21 +49,34 @@ export interface HoldingsSave {
   savedThroughEntry: number;
 }
 
-/** Idempotent, and never replaces a newer row. */
+/**
+ * Idempotent, and never replaces a newer row. It doesn't wait for the disk: a loss of power that takes it leaves the
+ * ledger, and the next tick's commit flushes it.
+ */
 export function saveHoldings(db: Db, { players, throughEntry, savedThroughEntry }: HoldingsSave): void {
-  const { save, mark } = statements(db);
-  writeTogether(db, () => {
-    save(players.map(({ playerId, holdings }) => ({ playerId, holdings, throughEntry })));
-    mark.run({ entry: savedThroughEntry });
+  writeUnflushed(db, () => {
+    writeSavedHoldings(
+      db,
+      players.map(({ playerId, holdings }) => ({ playerId, holdings, throughEntry })),
+    );
+    markSaved(db).run({ entry: savedThroughEntry });
   });
+}
+
+/** A busy player changes every tick, and waiting up to this long turns those changes into one write. */
+export const SAVE_TICKS = 32;
+const NEIGHBOURS_SAVED_TOGETHER = 64;
+
+/** The player's next turn after `tick`. Those whose rows share a page share a turn, so that a save rewrites few. */
+export function nextSaveTick(db: Db, playerId: string, tick: number): number {
+  const turn = Math.floor((namesOf(db).find(playerId) ?? 0) / NEIGHBOURS_SAVED_TOGETHER);
+  return tick + SAVE_TICKS - ((tick + turn) % SAVE_TICKS);
 }
 
 /** The players whose rows may lag the ledger, as after a crash between the two phases. */
 export function playersBehind(db: Db): string[] {
-  const rows = db
-    .selectDistinct({ playerId: ledger.playerId, receiverId: ledger.receiverId })
-    .from(ledger)
-    .where(gt(ledger.id, readMeta(db).savedThroughEntry))
-    .all();
-  return [...new Set(rows.flatMap(({ playerId, receiverId }) => [playerId, receiverId]))].filter((id) => id !== null);
+  const behind = new Set<string>();
+  for (const { entries } of streamEntries(db, { from: readMeta(db).savedThroughEntry + 1 }))
+    for (const playerId of entries.flatMap(playersOf)) behind.add(playerId);
+  return [...behind];
 }

@@ -1,18 +1,33 @@
-import { existsSync, renameSync, rmSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
+import { UserError } from "@sexton/protocol";
 import { type Catalog, emptyState } from "@sexton/sim";
-import { CHAIN_START } from "../audit/chain.ts";
-import { connect, type Db, writeTogether } from "../connection/connect.ts";
-import { migrate, migrationsApplied } from "../connection/migrate.ts";
-import { damaged, explainingProblems, RESTORE_ADVICE } from "../connection/problems.ts";
-import { lockDataFolder } from "../connection/writer-lock.ts";
-import { dataFiles } from "../files.ts";
+import {
+  CHAIN_START,
+  closingAfter,
+  connect,
+  type Db,
+  damaged,
+  dataFiles,
+  explainingProblems,
+  migrationsApplied,
+  migrationsPending,
+  RESTORE_ADVICE,
+  refuseUnfinishedRestore,
+  removeDatabase,
+  renameDurably,
+  writeTogether,
+} from "@sexton/sqlite";
+import { type ConversionProgress, dropConversionNotes } from "../conversion/build.ts";
+import { convertWorldFile } from "../conversion/folder.ts";
+import { isFormat1, migrateWorld } from "../migrations/index.ts";
 import { catalogs, world } from "../schema/index.ts";
-import { UserError } from "../user-error.ts";
+import { lockDataFolder } from "./writer-lock.ts";
 
 /** Short, because the tick reports a blocked commit and tries again. */
 const WRITER_BUSY_TIMEOUT_MS = 250;
 const SMALLEST_PAGE_BYTES = 512;
-const WRITER_CACHE_KIB = 32 * 1024;
+/** Holds the pages that ticks come back to. A larger one only fills with history, which the writer never reads again. */
+const WRITER_CACHE_KIB = 16 * 1024;
 /** The worker drains the WAL between ticks. SQLite does it inside a commit only if the WAL gets this long even so. */
 const WAL_BACKSTOP_PAGES = 25_000;
 /** Checking every page of a larger file would slow the start. `sexton verify` checks any size. */
@@ -32,8 +47,9 @@ export interface WorldWriter {
 }
 
 /** Opens a folder's world as its only writer, in this release's format. `ifNew` is used only on a first start. */
-export function openWorldWriter(dataDir: string, ifNew: NewWorld): WorldWriter {
+export function openWorldWriter(dataDir: string, ifNew: NewWorld, onProgress?: ConversionProgress): WorldWriter {
   const file = dataFiles(dataDir).world;
+  refuseUnfinishedRestore(dataDir);
   const lock = lockDataFolder(dataDir);
   let db: Db | undefined;
   const close = () => {
@@ -45,14 +61,10 @@ export function openWorldWriter(dataDir: string, ifNew: NewWorld): WorldWriter {
       if (!existsSync(file)) {
         if (lock.hasHeldWorld)
           throw new UserError(`${file} is missing, though a world has run in that folder. ${RESTORE_ADVICE}`);
-        createWorldFile(file, ifNew);
+        createWorldFile(dataDir, ifNew);
       }
+      bringUpToDate(dataDir, onProgress);
       db = connectToWorld(file, false);
-      if (statSync(file).size <= CHECKED_AT_START_BYTES) {
-        const [problem] = checkPages(db);
-        if (problem) throw damaged(file, problem);
-      }
-      migrate(db, "world");
       db.$client.pragma(`cache_size = -${WRITER_CACHE_KIB}`);
       // A statement of many rows keeps a journal of its own, which would otherwise spill into a temporary file.
       db.$client.pragma("temp_store = memory");
@@ -66,11 +78,56 @@ export function openWorldWriter(dataDir: string, ifNew: NewWorld): WorldWriter {
   }
 }
 
+/** Brings a stopped world to this release's format, and says whether there was anything to do. */
+export function migrateFolder(dataDir: string, onProgress?: ConversionProgress): boolean {
+  const file = existingWorldFile(dataDir);
+  const lock = lockDataFolder(dataDir, `A worker or another migration is running on ${dataDir}. Stop it first.`);
+  try {
+    return explainingProblems(file, () => bringUpToDate(dataDir, onProgress));
+  } finally {
+    lock.release();
+  }
+}
+
+function bringUpToDate(dataDir: string, onProgress?: ConversionProgress): boolean {
+  const file = dataFiles(dataDir).world;
+  const { mustConvert, pending } = closingAfter(connectToWorld(file, false), (db) => {
+    const [problem] = statSync(file).size <= CHECKED_AT_START_BYTES ? checkPages(db) : [];
+    if (problem) throw damaged(file, problem);
+    return { mustConvert: isFormat1(db), pending: migrationsPending(db, "world") };
+  });
+  if (mustConvert) convertWorldFile(dataDir, onProgress);
+  closingAfter(connectToWorld(file, false), (db) => {
+    dropConversionNotes(db);
+    migrateWorld(db);
+  });
+  return pending > 0;
+}
+
+/** The world is whole, but must be converted before it can be read. */
+export class UnconvertedWorld extends UserError {}
+
 /** Opens a folder's world read-only. This works beside a running worker, and with none. */
 export function openWorldReader(dataDir: string): Db {
-  const file = dataFiles(dataDir).world;
-  if (!existsSync(file)) throw new UserError(`There is no world in ${dataDir}. Name its data folder with --data.`);
+  const db = openWorldInAnyFormat(dataDir);
+  if (!isFormat1(db)) return db;
+  db.$client.close();
+  throw new UnconvertedWorld(
+    `The world in ${dataDir} is in format 1, and can be read once it is converted. This release's worker does that as it starts, and so does \`sexton migrate --data ${dataDir}\`.`,
+  );
+}
+
+/** As `openWorldReader`, for a caller that can deal with format 1. */
+export function openWorldInAnyFormat(dataDir: string): Db {
+  const file = existingWorldFile(dataDir);
   return explainingProblems(file, () => connectToWorld(file, true));
+}
+
+function existingWorldFile(dataDir: string): string {
+  const file = dataFiles(dataDir).world;
+  refuseUnfinishedRestore(dataDir);
+  if (!existsSync(file)) throw new UserError(`There is no world in ${dataDir}. Name its data folder with --data.`);
+  return file;
 }
 
 function connectToWorld(file: string, readonly: boolean): Db {
@@ -79,6 +136,8 @@ function connectToWorld(file: string, readonly: boolean): Db {
   const db = connect(file, readonly ? { readonly } : { busyTimeoutMs: WRITER_BUSY_TIMEOUT_MS });
   try {
     if (migrationsApplied(db) === 0) throw damaged(file, "it holds no world");
+    // Refuses the file of a later release.
+    migrationsPending(db, "world");
     return db;
   } catch (error) {
     db.$client.close();
@@ -93,12 +152,12 @@ export function checkPages(db: Db): string[] {
 }
 
 /** Built under another name and then renamed, so that a world file is never half made. */
-function createWorldFile(file: string, { worldId, demo, seed, catalog, timeMs }: NewWorld): void {
-  const draft = `${file}.new`;
-  for (const suffix of ["", "-wal", "-shm", "-journal"]) rmSync(draft + suffix, { force: true });
+function createWorldFile(dataDir: string, { worldId, demo, seed, catalog, timeMs }: NewWorld): void {
+  const { world: file, worldDraft: draft } = dataFiles(dataDir);
+  removeDatabase(draft);
   const db = connect(draft);
   try {
-    migrate(db, "world");
+    migrateWorld(db);
     const { tick, random, counters } = emptyState(seed);
     writeTogether(db, () => {
       const { catalogId } = db.insert(catalogs).values({ catalog }).returning({ catalogId: catalogs.id }).get();
@@ -112,5 +171,5 @@ function createWorldFile(file: string, { worldId, demo, seed, catalog, timeMs }:
   } finally {
     db.$client.close();
   }
-  renameSync(draft, file);
+  renameDurably(draft, file);
 }

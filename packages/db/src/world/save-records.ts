@@ -1,11 +1,12 @@
-import type { Changes, World } from "@sexton/sim";
-import { sql } from "drizzle-orm";
-import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
-import type { Db } from "../connection/connect.ts";
-import { prepareInsert } from "../connection/insert.ts";
-import { perConnection } from "../connection/statements.ts";
-import { deaths, gravestones, groundStacks, nodes, players, positions } from "../schema/index.ts";
-import { deathRow, gravestoneRow, nodeRow, playerRow, positionRow, stackRow } from "./rows.ts";
+import { foldName } from "@sexton/protocol";
+import type { Changes, Player, ResourceNode, World } from "@sexton/sim";
+import { type Db, perConnection, prepareDelete, prepareInsert } from "@sexton/sqlite";
+import { nodes, players, removedNodes } from "../schema/index.ts";
+import { saveContainers } from "./containers.ts";
+import { saveDeaths } from "./deaths.ts";
+import { saveGravestones } from "./gravestones.ts";
+import { savePositions } from "./positions.ts";
+import { saveStacks } from "./stacks.ts";
 
 const statements = perConnection((db) => ({
   players: prepareInsert(db, players, {
@@ -14,11 +15,14 @@ const statements = perConnection((db) => ({
       key: players.playerId,
       update: [
         "name",
+        "foldedName",
+        "erasedAtTick",
         "online",
         "live",
         "x",
         "y",
         "z",
+        "layer",
         "deathId",
         "respawnTick",
         "lastDeathTick",
@@ -27,50 +31,48 @@ const statements = perConnection((db) => ({
       ],
     },
   }),
-  positions: prepareInsert(db, positions, { onConflict: { key: positions.playerId, update: ["x", "y", "z"] } }),
-  dropPositions: prepareDelete(db, positions, positions.playerId),
-  deaths: prepareInsert(db, deaths, {
-    except: ["serial"],
-    onConflict: {
-      key: deaths.deathId,
-      update: ["live", "lockOpen", "respawnedTick", "gravestoneId", "groundItemIds", "fates", "lock"],
-    },
+  // A node can be removed and another placed under its id in one tick.
+  nodes: prepareInsert(db, nodes, {
+    onConflict: { key: nodes.nodeId, update: ["resourceId", "x", "y", "z", "layer", "depletedAtTick", "respawnTick"] },
   }),
-  gravestones: prepareInsert(db, gravestones, {
-    onConflict: {
-      key: gravestones.gravestoneId,
-      update: ["warningTick", "expiresAtTick", "removedTick", "removalCause", "items"],
-    },
-  }),
-  stacks: prepareInsert(db, groundStacks, {
-    onConflict: { key: groundStacks.serial, update: ["quantity", "despawnTick", "lootProtectionTick", "lots"] },
-  }),
-  dropStacks: prepareDelete(db, groundStacks, groundStacks.serial),
-  nodes: prepareInsert(db, nodes, { onConflict: { key: nodes.nodeId, update: ["depletedAtTick", "respawnTick"] } }),
+  dropNodes: prepareDelete(db, nodes.nodeId),
+  removedNodes: prepareInsert(db, removedNodes),
+  dropRemovedNodes: prepareDelete(db, removedNodes.nodeId),
 }));
 
-function prepareDelete(db: Db, table: SQLiteTable, key: SQLiteColumn) {
-  const statement = db
-    .delete(table)
-    .where(sql`${key} in (select value from json_each(${sql.placeholder("keys")}))`)
-    .prepare();
-  return (keys: (string | number)[]): void => {
-    if (keys.length > 0) statement.run({ keys: JSON.stringify(keys) });
+// As in records.ts, no literal starts with a spread.
+function playerRow(player: Player, world: World) {
+  return {
+    live: world.players.has(player.playerId),
+    changedAtMs: world.timeMs,
+    foldedName: foldName(player.name),
+    erasedAtTick: null,
+    ...player,
+    ...player.position,
   };
 }
 
-/** Writes the records that a tick changed, all but the holdings, which are phase two's. */
+function nodeRow({ nodeId, resourceId, position: { x, y, z, layer }, depletedAtTick, respawnTick }: ResourceNode) {
+  return { nodeId, resourceId, x, y, z, layer, depletedAtTick, respawnTick };
+}
+
+/** Writes the records that a tick changed, all but inventories, equipment and deliveries, which are phase two's. */
 export function saveRecords(db: Db, world: World, changed: Changes): void {
   const write = statements(db);
   write.players([...changed.players].map((player) => playerRow(player, world)));
-  const placed = [...changed.players, ...[...changed.positions].filter((player) => !changed.players.has(player))];
-  write.positions(placed.filter(({ online }) => online).map(positionRow));
-  write.dropPositions(placed.filter(({ online }) => !online).map(({ playerId }) => playerId));
+  if (changed.players.size + changed.positions.size > 0)
+    savePositions(
+      db,
+      [...world.players.values()].filter(({ online }) => online),
+    );
+  saveContainers(db, changed.slots);
+  saveDeaths(db, changed.deaths);
+  saveGravestones(db, changed.gravestones);
+  saveStacks(db, changed.groundStacks);
 
-  write.deaths([...changed.deaths].map(deathRow));
-  write.gravestones([...changed.gravestones].map(gravestoneRow));
-  const stacks = [...changed.groundStacks];
-  write.stacks(stacks.filter(({ quantity }) => quantity > 0).map(stackRow));
-  write.dropStacks(stacks.filter(({ quantity }) => quantity === 0).map(({ serial }) => serial));
-  write.nodes([...changed.nodes].map(nodeRow));
+  const nodeIds = [...new Set([...changed.nodes].map(({ nodeId }) => nodeId))];
+  write.nodes(nodeIds.flatMap((nodeId) => world.nodes.get(nodeId) ?? []).map(nodeRow));
+  write.dropNodes(nodeIds.filter((nodeId) => !world.nodes.has(nodeId)));
+  write.dropRemovedNodes(nodeIds);
+  write.removedNodes(nodeIds.filter((nodeId) => world.removedNodeIds.has(nodeId)).map((nodeId) => ({ nodeId })));
 }

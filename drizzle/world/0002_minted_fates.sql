@@ -1,0 +1,1 @@
+-- Changes no table. Deaths are refolded as they are converted, in packages/db/src/conversion/fates.ts.

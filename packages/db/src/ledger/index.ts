@@ -1,0 +1,2 @@
+export type { EntryFilter } from "./filter.ts";
+export * from "./read.ts";

@@ -1,0 +1,3 @@
+export * from "./export.ts";
+export * from "./former-names.ts";
+export * from "./masking.ts";

@@ -1,6 +1,0 @@
-export * from "./audit.ts";
-export * from "./field-error.ts";
-export * from "./members.ts";
-export * from "./open.ts";
-export * from "./roles.ts";
-export * from "./setup.ts";

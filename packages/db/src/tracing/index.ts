@@ -1,0 +1,6 @@
+// Transactions, and where their units went.
+export type { End, Flow } from "./findings.ts";
+export * from "./places.ts";
+export * from "./trace.ts";
+export * from "./transactions.ts";
+export * from "./unit.ts";
