@@ -25,8 +25,8 @@ test("a scimitar survives a death in town, and the coins wait in a gravestone", 
   world.advance(catalog.rules.deathAnimationTicks);
 
   assert.deepEqual(world.player("alice")?.inventory, [
-    { itemId: "dragon_scimitar", quantity: 1 },
-    { itemId: "coins", quantity: 2 },
+    { itemId: "dragon_scimitar", quantity: 1, slot: 0 },
+    { itemId: "coins", quantity: 2, slot: 1 },
   ]);
   assert.deepEqual(world.death(death.deathId)?.gravestone?.items, [{ itemId: "coins", quantity: 500 }]);
 });

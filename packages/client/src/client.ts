@@ -1,28 +1,38 @@
 import type {
-  AuditEntry,
+  AnswerOf,
+  AuditRecord,
   Command,
   CommandOf,
   CommandType,
   DeathView,
+  Endpoint,
+  Fault,
+  ManifestsReload,
   PileView,
   PlayerView,
+  ReloadRequest,
   ResourceView,
   Result,
   Snapshot,
+  WorkerStatus,
   WorldEvent,
-} from "@sexton/sim";
+} from "@sexton/protocol";
 import { backOff } from "./backoff.ts";
 import { SextonError } from "./error.ts";
 import { type FollowOptions, follow, type Update } from "./follow.ts";
 import { Outbox } from "./outbox.ts";
-import type { WorkerStatus } from "./status.ts";
 import { type Tile, tileKeyOf } from "./tile.ts";
-import { type Request, Transport } from "./transport.ts";
+import { type Request, Transport, type WorldId } from "./transport.ts";
 
 export interface ClientOptions {
   /** The worker's address, such as `http://127.0.0.1:4600`. */
   url: string | URL;
   token: string;
+  /**
+   * The id of the world that is meant. Another world's worker then runs nothing, and calls fail with `wrong_world`.
+   * A function is asked before each request, for a program that learns the id after it starts.
+   */
+  world?: WorldId;
   /** How long a call may take, with all its tries. Default 2 minutes. */
   timeoutMs?: number;
   /** How long one try may take. Default 30 s. */
@@ -36,19 +46,8 @@ export interface ClientOptions {
 export interface CallOptions {
   /** Overrides the client's `timeoutMs`. */
   timeoutMs?: number;
-  /** Stops the wait. A command that has not left yet is then never sent. */
+  /** Stops the wait. A command that has not left yet is then never sent, unless it is a move. */
   signal?: AbortSignal;
-}
-
-export interface AuditRecord extends AuditEntry {
-  tick: number;
-  timeMs: number;
-}
-
-export interface Fault {
-  fault: "death_save" | "tick_commit" | "slow_tick" | "crash_after_commit";
-  count?: number;
-  ms?: number;
 }
 
 export function createClient(options: ClientOptions): SextonClient {
@@ -59,12 +58,12 @@ export function createClient(options: ClientOptions): SextonClient {
 export class SextonClient {
   readonly #transport: Transport;
   readonly #outbox: Outbox;
-  readonly #options: Required<Omit<ClientOptions, "url" | "token">>;
+  readonly #options: Required<Omit<ClientOptions, "url" | "token" | "world">>;
 
   constructor(options: ClientOptions) {
     const { url, token, timeoutMs = 120_000, requestTimeoutMs = 30_000, retry = true, onRetry = () => {} } = options;
     this.#options = { timeoutMs, requestTimeoutMs, retry, onRetry };
-    this.#transport = new Transport(url, token);
+    this.#transport = new Transport(url, token, options.world);
     this.#outbox = new Outbox(this.#transport, this.#options);
   }
 
@@ -80,79 +79,106 @@ export class SextonClient {
     return this.#outbox.send(command satisfies Command, { timeoutMs, signal }) as Promise<Result<Type>>;
   }
 
+  /**
+   * Has a worker with `--clock game` run one tick with every command sent so far, and gives its number once they all
+   * have their results. Any other clock ticks as it would have. Commands sent after this call wait for it.
+   */
+  endTick({ timeoutMs = this.#options.timeoutMs, signal }: CallOptions = {}): Promise<number> {
+    return this.#outbox.endTick({ timeoutMs, signal });
+  }
+
   /** The world's events, as they become durable. After a gap that can't be filled, a new snapshot comes first. */
   follow(options: FollowOptions = {}): AsyncGenerator<Update, void> {
     return follow(this.#transport, options, this.#options.onRetry);
   }
 
   player(playerId: string, call?: CallOptions): Promise<PlayerView | undefined> {
-    return this.#find("players", playerId, call);
+    return this.#find({ route: "GET /v1/players/{id}", params: { id: playerId } }, call);
   }
 
   death(deathId: string, call?: CallOptions): Promise<DeathView | undefined> {
-    return this.#find("deaths", deathId, call);
+    return this.#find({ route: "GET /v1/deaths/{id}", params: { id: deathId } }, call);
   }
 
   resource(nodeId: string, call?: CallOptions): Promise<ResourceView | undefined> {
-    return this.#find("resources", nodeId, call);
+    return this.#find({ route: "GET /v1/resources/{nodeId}", params: { nodeId } }, call);
   }
 
   /** Everything on a tile, named by its key or by a position on it; with `viewer`, what that player sees there. */
   pile(tile: Tile, { viewer, ...call }: CallOptions & { viewer?: string } = {}): Promise<PileView> {
-    return this.#read({ path: `v1/piles/${encodeURIComponent(tileKeyOf(tile))}`, query: { viewer } }, call);
+    return this.#read(
+      { route: "GET /v1/piles/{tileKey}", params: { tileKey: tileKeyOf(tile) }, query: { viewer } },
+      call,
+    );
   }
 
   snapshot(call?: CallOptions): Promise<Snapshot> {
-    return this.#read({ path: "v1/snapshot" }, call);
+    return this.#read({ route: "GET /v1/snapshot" }, call);
   }
 
   /** One page of stored events, oldest first. */
-  async events({ after = 0, limit, ...call }: CallOptions & { after?: number; limit?: number } = {}) {
-    return (await this.#read<{ events: WorldEvent[] }>({ path: "v1/events", query: { after, limit } }, call)).events;
+  async events({
+    after = 0,
+    limit,
+    ...call
+  }: CallOptions & { after?: number; limit?: number } = {}): Promise<WorldEvent[]> {
+    return (await this.#read({ route: "GET /v1/events", query: { after, limit } }, call)).events;
   }
 
   /** Audit rows, newest first. Needs the staff token. */
-  async audit(options: CallOptions & { playerId?: string; action?: string; limit?: number } = {}) {
+  async audit(
+    options: CallOptions & { playerId?: string; action?: string; limit?: number } = {},
+  ): Promise<AuditRecord[]> {
     const { playerId, action, limit, ...call } = options;
-    const request = { path: "v1/audit", query: { playerId, action, limit } };
-    return (await this.#read<{ entries: AuditRecord[] }>(request, call)).entries;
+    return (await this.#read({ route: "GET /v1/audit", query: { playerId, action, limit } }, call)).entries;
   }
 
   /** The worker's health. Needs the staff token. */
   status(call?: CallOptions): Promise<WorkerStatus> {
-    return this.#read({ path: "v1/status" }, call);
+    return this.#read({ route: "GET /v1/status" }, call);
+  }
+
+  /** Has the worker read its manifests again. Needs the staff token. Never tried twice. */
+  reloadManifests(request: ReloadRequest = {}, call?: CallOptions): Promise<ManifestsReload> {
+    return this.#once({ route: "POST /v1/manifests/reload", body: request }, call);
   }
 
   /** Runs ticks on a worker with a manual clock, and gives the last one's number. Never tried twice. */
   async ticks(count: number, call?: CallOptions): Promise<number> {
-    return (await this.#post<{ tick: number }>("v1/ticks", { count }, call)).tick;
+    return (await this.#once({ route: "POST /v1/ticks", body: { count } }, call)).tick;
   }
 
   /** Injects a fault into a worker that allows them. Never tried twice. */
   async fault(fault: Fault, call?: CallOptions): Promise<void> {
-    await this.#post("v1/faults", fault, call);
+    await this.#once({ route: "POST /v1/faults", body: fault }, call);
   }
 
-  #post<T>(path: string, body: object, { timeoutMs = this.#options.timeoutMs, signal }: CallOptions = {}): Promise<T> {
-    return this.#transport.json({ path, body: JSON.stringify(body), signal }, timeoutMs);
+  #once<At extends Endpoint>(
+    request: Request<At>,
+    { timeoutMs = this.#options.timeoutMs, signal }: CallOptions = {},
+  ): Promise<AnswerOf<At>> {
+    return this.#transport.json({ ...request, signal }, timeoutMs);
   }
 
-  async #find<T>(kind: string, id: string, call?: CallOptions): Promise<T | undefined> {
+  async #find<At extends Endpoint>(request: Request<At>, call?: CallOptions): Promise<AnswerOf<At> | undefined> {
     try {
-      return await this.#read<T>({ path: `v1/${kind}/${encodeURIComponent(id)}` }, call);
+      return await this.#read(request, call);
     } catch (error) {
       if (error instanceof SextonError && error.code === "not_found") return undefined;
       throw error;
     }
   }
 
-  async #read<T>(request: Request, { timeoutMs = this.#options.timeoutMs, signal }: CallOptions = {}): Promise<T> {
+  async #read<At extends Endpoint>(
+    request: Request<At>,
+    { timeoutMs = this.#options.timeoutMs, signal }: CallOptions = {},
+  ): Promise<AnswerOf<At>> {
     const { retry, requestTimeoutMs, onRetry } = this.#options;
     const deadline = performance.now() + timeoutMs;
     const leftMs = () => Math.ceil(deadline - performance.now());
     for (let failures = 1; ; failures++) {
       try {
-        return await this.#transport.json<T>({ ...request, signal }, Math.min(requestTimeoutMs, leftMs()));
+        return await this.#transport.json({ ...request, signal }, Math.min(requestTimeoutMs, leftMs()));
       } catch (error) {
         if (!retry || !(error instanceof SextonError) || !error.transient || leftMs() <= 0) throw error;
         onRetry(error);

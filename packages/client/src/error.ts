@@ -1,3 +1,5 @@
+import { ERROR_STATUSES } from "@sexton/protocol/plain";
+
 export interface ErrorDetails {
   status?: number;
   retryAfterMs?: number;
@@ -9,7 +11,10 @@ export interface ErrorDetails {
 /** A request that got no answer, or an HTTP error. A command that the rules refuse is a result, never an error. */
 export class SextonError extends Error {
   override readonly name = "SextonError";
-  /** The worker's own code, or `unreachable`, `timeout`, `aborted`, `too_large`, `superseded` or `bad_answer`. */
+  /**
+   * The worker's own code, such as `wrong_world`, or `unreachable`, `timeout`, `aborted`, `too_large`, `superseded`,
+   * `unknown_world` or `bad_answer`.
+   */
   readonly code: string;
   /** The HTTP status, if there was an answer. */
   readonly status: number | undefined;
@@ -30,7 +35,10 @@ export class SextonError extends Error {
   /** Whether the same request may succeed later. */
   get transient(): boolean {
     if (this.status === undefined) return this.code === "unreachable" || this.code === "timeout";
-    return this.status >= 500 || this.status === 408 || this.status === 429 || this.code === "out_of_order";
+    const { timeout, too_many_commands } = ERROR_STATUSES;
+    return (
+      this.status >= 500 || this.status === timeout || this.status === too_many_commands || this.code === "out_of_order"
+    );
   }
 }
 

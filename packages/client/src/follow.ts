@@ -1,4 +1,5 @@
-import type { Snapshot, WorldEvent } from "@sexton/sim";
+import type { Snapshot, WorldEvent } from "@sexton/protocol";
+import { ERROR_STATUSES, EVENT_STREAM } from "@sexton/protocol/plain";
 import { createParser } from "eventsource-parser";
 import { backOff } from "./backoff.ts";
 import { SextonError } from "./error.ts";
@@ -20,7 +21,7 @@ export interface FollowOptions {
   silenceMs?: number;
 }
 
-const GONE = 410;
+const GONE = ERROR_STATUSES.cursor_gone;
 
 /** Every event once and in order, through lost connections and restarts. It reads no faster than it is consumed. */
 export async function* follow(
@@ -33,12 +34,12 @@ export async function* follow(
   while (!signal?.aborted) {
     try {
       if (cursor === undefined) {
-        const snapshot = await transport.json<Snapshot>({ path: "v1/snapshot", signal }, silenceMs);
+        const snapshot = await transport.json({ route: "GET /v1/snapshot", signal }, silenceMs);
         cursor = snapshot.seq;
         yield { type: "SNAPSHOT", ...snapshot };
       }
-      const request = { path: "v1/events", query: { after: cursor }, headers: { accept: "text/event-stream" }, signal };
-      for await (const events of parseEvents(transport.text(request, silenceMs))) {
+      const request = { query: { after: cursor }, headers: { accept: EVENT_STREAM }, signal };
+      for await (const events of parseEvents(transport.text({ route: "GET /v1/events", ...request }, silenceMs))) {
         failures = 0;
         for (const event of events) {
           if (signal?.aborted) return;

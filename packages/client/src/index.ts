@@ -1,33 +1,47 @@
+// `sexton/client`. Every name here is a promise to users: add to the list with care, and never take from it.
+
 export type {
+  AuditRecord,
   Command,
   CommandOf,
   CommandType,
+  DeathRules,
   DeathView,
+  EquipmentSlot,
+  ErrorCode,
   EventOf,
   EventType,
+  Fault,
   GravestoneView,
   GroundItemView,
+  HoldingsChange,
+  ItemData,
+  ItemStack,
+  LedgerCheck,
+  ManifestChanges,
+  ManifestsReload,
   PileView,
   PlayerView,
   Position,
   Refusal,
   RefusalCode,
+  ReloadRequest,
   ResourceView,
   Result,
+  SlotChange,
   Snapshot,
   Success,
+  WorkerStatus,
   WorldEvent,
-} from "@sexton/sim";
+} from "@sexton/protocol";
 export {
-  type AuditRecord,
   type CallOptions,
   type ClientOptions,
   createClient,
-  type Fault,
   type SextonClient,
 } from "./client.ts";
 export { SextonError } from "./error.ts";
 export type { FollowOptions, SnapshotUpdate, Update } from "./follow.ts";
 export { Mirror } from "./mirror.ts";
-export type { LedgerCheck, WorkerStatus } from "./status.ts";
+export type { PlayerSlots, SlottedItem } from "./slots.ts";
 export type { Tile } from "./tile.ts";

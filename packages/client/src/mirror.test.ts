@@ -1,11 +1,14 @@
-import { COMMAND_TYPES, eventSchema, isVisibleTo, Sandbox, totalItems } from "@sexton/sim";
-import { ARENA, LOADOUT, STAFF, TestWorld, TOWN, tinyCatalog, WILDERNESS } from "@sexton/sim/testing";
+import { COMMAND_TYPES, eventSchema } from "@sexton/protocol";
+import { isVisibleTo, Sandbox, totalItems } from "@sexton/sim";
+import { ARENA, LOADOUT, STAFF, TestWorld, TOWN, tinyCatalog, WILDERNESS, WITH_CONTAINERS } from "@sexton/sim/testing";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Mirror } from "./mirror.ts";
 
 const PLAYERS = ["ann", "bob", "cy"];
 const RULES = {
+  ...WITH_CONTAINERS.rules,
+  gravestonePausesOffline: true,
   itemsKeptOnDeath: 1,
   inventorySlots: 5,
   deathAnimationTicks: 1,
@@ -27,23 +30,36 @@ function commandFor({ world }, type, numbers) {
   const pick = (choices) => choices[numbers[used++ % numbers.length] % choices.length];
   const playerId = pick(PLAYERS);
   const other = pick(PLAYERS.filter((id) => id !== playerId));
-  const position = pick([TOWN, TOWN, TOWN, WILDERNESS, WILDERNESS, ARENA]);
+  const position = pick([TOWN, TOWN, TOWN, WILDERNESS, WILDERNESS, ARENA, { ...TOWN, layer: "attic" }]);
   const item = { itemId: pick([...COMMON_ITEMS, "quest_key"]), quantity: pick([1, 1, 2, 3]) };
   const held = { itemId: pick(world.players.get(playerId)?.holdings.inventory ?? [])?.itemId, quantity: 1 };
+  const container = pick([undefined, undefined, undefined, "bank", "bag"]);
+  const own = pick([{}, {}, { itemId: "bronze_sword", quantity: 1, data: { charges: pick([1, 2]) } }]);
+  const { inventory = [], equipment = {} } = world.players.get(playerId)?.holdings ?? {};
+  const instanceId = [equipment.weapon, ...inventory].find((entry) => entry?.instanceId)?.instanceId;
+  const entityId = pick([...world.groundStacks.values()].map(({ entityId }) => entityId));
   const grave = pick([...world.gravestones.values()]);
   const deathId = `death_${Math.max(1, world.counters.death - pick([0, 0, 1, 2]))}`;
   const fields = {
     "player.join": { playerId, name: pick([undefined, "Renamed"]), position },
+    "player.rename": { playerId, name: pick(["Renamed", "Renamed again"]) },
     "player.move": { playerId, position },
     "player.kill": { playerId, killerId: pick([undefined, other]) },
     "world.disconnectAll": {},
-    "item.grant": { playerId, ...item, overflow: pick([undefined, "deliver"]) },
-    "item.exchange": { moves: [{ from: playerId, to: other, ...held }], reason: "trade" },
+    "item.grant": { playerId, ...item, ...own, container, overflow: pick([undefined, "deliver"]) },
+    "item.exchange": {
+      moves: [{ from: playerId, to: pick([other, playerId]), toContainer: container, ...held }],
+      reason: "trade",
+    },
     "item.consume": { playerId, ...held },
     "item.equip": { playerId, itemId: held.itemId },
     "item.unequip": { playerId, slot: pick(["weapon", "shield", "arrows"]) },
     "item.drop": { playerId, ...held },
-    "item.pickup": { playerId, entityId: pick([...world.groundStacks.values()].map(({ entityId }) => entityId)) },
+    "item.pickup": { playerId, entityId },
+    "item.arrange": { playerId, container, from: pick([0, 1]), to: pick([0, 1, 4]) },
+    "item.update": { playerId, instanceId, data: { charges: pick([3, 4, 5]) } },
+    "ground.remove": { entityId },
+    "resource.remove": { nodeId: "south" },
     "ground.spawn": { ...item, position, ownerId: pick([undefined, playerId]) },
     "gravestone.open": { playerId, gravestoneId: grave?.gravestoneId },
     "gravestone.loot": { playerId: grave?.playerId, gravestoneId: grave?.gravestoneId },
@@ -93,7 +109,11 @@ function forEachGame(watcher) {
 
 const sortedBy = (key, records) => [...records].sort((a, b) => a[key].localeCompare(b[key]));
 
-function comparable({ players, gravestones, groundItems, resources }, tidy = (items) => items) {
+function comparable(
+  { players, gravestones, groundItems, resources },
+  tidy = (items) => items,
+  tidyStack = (stack) => stack,
+) {
   return {
     players: sortedBy("playerId", players).map(({ position: _position, inventory, delivery, ...player }) => ({
       ...player,
@@ -101,10 +121,14 @@ function comparable({ players, gravestones, groundItems, resources }, tidy = (it
       delivery: sortedBy("itemId", tidy(delivery)),
     })),
     gravestones: sortedBy("gravestoneId", gravestones),
-    groundItems: [...groundItems],
+    groundItems: [...groundItems].map(tidyStack),
     resources: sortedBy("nodeId", resources),
   };
 }
+
+const withoutData = ({ instanceId: _id, data: _data, ...rest }) => rest;
+const plainTotals = (items) => totalItems(items.map(withoutData));
+const bySlot = (items) => items.toSorted((a, b) => a.slot - b.slot);
 
 function contentsOf({ players, gravestones, groundItems, resources }) {
   return comparable({
@@ -121,7 +145,11 @@ describe("in random play on tiny limits", () => {
       const mirrors = [new Mirror(structuredClone(sandbox.snapshot()))];
       return (events) => {
         const snapshot = structuredClone(sandbox.snapshot());
-        const world = comparable({ ...snapshot, players: snapshot.players.filter(({ online }) => online) }, totalItems);
+        const world = comparable(
+          { ...snapshot, players: snapshot.players.filter(({ online }) => online) },
+          plainTotals,
+          withoutData,
+        );
         for (const mirror of mirrors) {
           for (const event of events) mirror.apply(event);
           expect(contentsOf(mirror)).toStrictEqual(world);
@@ -132,11 +160,45 @@ describe("in random play on tiny limits", () => {
     });
   });
 
+  test("a mirror's slots always equal the world's, whenever it took its snapshot and read the containers", async () => {
+    const games = [];
+    forEachGame((sandbox) => {
+      const ticks = [];
+      games.push(ticks);
+      return (events) => {
+        const players = new Map(PLAYERS.map((id) => [id, sandbox.player(id)]));
+        ticks.push(structuredClone({ events, snapshot: sandbox.snapshot(), players }));
+      };
+    });
+    let containersSeen = 0;
+    for (const ticks of games) {
+      const mirror = new Mirror();
+      for (const [tick, { events, snapshot, players }] of ticks.entries()) {
+        // The read is ahead of the mirror, which has yet to see this tick's events.
+        if (tick % 5 === 0) await mirror.loadContainers({ player: async (id) => players.get(id) }, PLAYERS[tick % 3]);
+        if (tick % 23 === 22) mirror.apply({ type: "SNAPSHOT", ...snapshot });
+        for (const event of events) mirror.apply(event);
+        for (const [id, player] of players) {
+          const slots = mirror.slots(id);
+          const { bank = [], bag = [] } = player?.containers ?? {};
+          const containers = slots?.containers && { bank: bySlot(bank), bag: bySlot(bag) };
+          if (containers) containersSeen += bank.length + bag.length;
+          expect(slots).toStrictEqual(
+            player?.online
+              ? { inventory: bySlot(player.inventory), equipment: player.equipment, containers }
+              : undefined,
+          );
+        }
+      }
+    }
+    expect(containersSeen).toBeGreaterThan(100);
+  });
+
   test("the only items that an event for all ever names lie on the ground, public and real", () => {
     forEachGame(() => (events, changed) => {
       for (const event of events.filter(({ audience }) => audience === "all")) {
         const json = JSON.stringify(event);
-        expect(json).not.toMatch(/"to":|"test":|sexton-test-/);
+        expect(json).not.toMatch(/"instanceId":|"data":|"to":|"test":|sexton-test-/);
         const named = ITEM_IDS.filter((itemId) => json.includes(`"${itemId}"`));
         if (named.length === 0) continue;
         // Protection ends before a tick's commands and never starts again, so it stands as the event found it.
@@ -200,4 +262,40 @@ test("a snapshot replaces all that the mirror knew, even with a lower seq", () =
   const mirror = mirrorOf(world);
   mirror.apply({ type: "SNAPSHOT", ...new TestWorld().snapshot() });
   expect([mirror.seq, mirror.players.size, mirror.gravestones.size, mirror.pile(TOWN)]).toEqual([0, 0, 0, []]);
+});
+
+function banker() {
+  const sandbox = new Sandbox(tinyCatalog(WITH_CONTAINERS));
+  sandbox.send({ type: "player.join", playerId: "ann" });
+  const deposit = () =>
+    sandbox.send({ type: "item.grant", playerId: "ann", itemId: "shark", quantity: 1, container: "bank" });
+  deposit();
+  return { sandbox, deposit, mirror: new Mirror(sandbox.snapshot()) };
+}
+
+test.each(["events", "a snapshot"])("a read of containers that %s overtook doesn't bring back the past", async (by) => {
+  const { sandbox, deposit, mirror } = banker();
+  const loading = mirror.loadContainers({ player: async (id) => sandbox.player(id) }, "ann");
+  deposit();
+  for (const update of by === "events" ? sandbox.events : [{ type: "SNAPSHOT", ...sandbox.snapshot() }])
+    mirror.apply(update);
+  await loading;
+  expect(mirror.slots("ann").containers.bank).toEqual([{ itemId: "shark", quantity: 2, slot: 0 }]);
+});
+
+test("an event that was stored before slots existed keeps the totals right, and the slots unknown", () => {
+  const { mirror } = banker();
+  const changes = [{ container: "inventory", itemId: "coins", delta: 5 }];
+  mirror.apply({ type: "HOLDINGS_CHANGED", seq: 99, tick: 9, audience: "player", to: "ann", changes });
+  expect(mirror.players.get("ann").inventory).toEqual([{ itemId: "coins", quantity: 5 }]);
+  expect(mirror.slots("ann")).toBeUndefined();
+});
+
+test("piles on different layers of a tile stay apart", () => {
+  const { sandbox, mirror } = banker();
+  sandbox.send({ type: "ground.spawn", itemId: "coins", quantity: 1, position: TOWN });
+  sandbox.send({ type: "ground.spawn", itemId: "shark", quantity: 1, position: { ...TOWN, layer: "attic" } });
+  for (const event of sandbox.events) mirror.apply(event);
+  const piles = [TOWN, { ...TOWN, layer: "attic" }, "10_10@attic"].map((tile) => mirror.pile(tile));
+  expect(piles).toMatchObject([[{ itemId: "coins" }], [{ itemId: "shark" }], [{ itemId: "shark" }]]);
 });

@@ -5,10 +5,12 @@ import type {
   HoldingsChange,
   PlayerView,
   ResourceView,
+  SlotChange,
   Snapshot,
   WorldEvent,
-} from "@sexton/sim";
+} from "@sexton/protocol";
 import type { Update } from "./follow.ts";
+import { KnownSlots, type PlayerSlots } from "./slots.ts";
 import { type Tile, tileKeyOf } from "./tile.ts";
 
 type Items = PlayerView["inventory"];
@@ -16,8 +18,8 @@ type Items = PlayerView["inventory"];
 /**
  * A copy of the live world, kept exact by giving `apply` everything that `follow` yields.
  *
- * It holds the players who are online. Their inventories and deliveries have one entry an item, since events tell how
- * much changed and not in which slot, and their positions are those of the last join, death or respawn.
+ * It holds the players who are online. Their inventories and deliveries have one entry an item, and `slots` tells where
+ * each unit is. Their positions are those of the last join, death or respawn.
  * A record is replaced when it changes, never edited, so one that you hold stays as it was.
  */
 export class Mirror {
@@ -25,6 +27,7 @@ export class Mirror {
   seq = 0;
   tick = 0;
   readonly #players = new Map<string, PlayerView>();
+  readonly #slots = new Map<string, KnownSlots>();
   readonly #gravestones = new Map<string, GravestoneView>();
   readonly #groundItems = new Map<string, GroundItemView>();
   readonly #resources = new Map<string, ResourceView>();
@@ -33,7 +36,7 @@ export class Mirror {
 
   readonly players: ReadonlyMap<string, PlayerView> = this.#players;
   readonly gravestones: ReadonlyMap<string, GravestoneView> = this.#gravestones;
-  /** Protected stacks included. Use `pile` for what one player may see. */
+  /** Protected stacks included, and no unit's id or data. Use `pile` for what one player may see. */
   readonly groundItems: ReadonlyMap<string, GroundItemView> = this.#groundItems;
   readonly resources: ReadonlyMap<string, ResourceView> = this.#resources;
 
@@ -61,15 +64,45 @@ export class Mirror {
     return stacks.filter((stack) => stack.lootProtectionTick === undefined || stack.droppedBy === viewerId);
   }
 
+  /** What an online player holds in each slot, with the ids and data of their units. */
+  slots(playerId: string): PlayerSlots | undefined {
+    const [player, known] = [this.#players.get(playerId), this.#slots.get(playerId)];
+    return player && known && { inventory: known.inventory, equipment: player.equipment, containers: known.containers };
+  }
+
+  /**
+   * Snapshots and joins leave out containers, so this reads a player's: when they open their bank, say. `slots` then has
+   * them, kept up by events, until the player's next join or the next snapshot. Does nothing for one who is offline.
+   */
+  async loadContainers(
+    sexton: { player(playerId: string): Promise<PlayerView | undefined> },
+    playerId: string,
+  ): Promise<void> {
+    const known = this.#slots.get(playerId);
+    if (!known) return;
+    const player = await sexton.player(playerId);
+    // After a snapshot or a join in the meantime, the read may be older than the first event that the mirror has.
+    if (known === this.#slots.get(playerId)) known.loadContainers(player?.containers);
+    else await this.loadContainers(sexton, playerId);
+  }
+
   #reset({ seq, tick, players, gravestones, groundItems, resources }: Snapshot): void {
     this.seq = seq;
     this.tick = tick;
-    for (const records of [this.#players, this.#gravestones, this.#groundItems, this.#resources, this.#piles]) {
+    for (const records of [
+      this.#players,
+      this.#slots,
+      this.#gravestones,
+      this.#groundItems,
+      this.#resources,
+      this.#piles,
+    ]) {
       records.clear();
     }
     for (const player of players) this.#putPlayer(player);
     for (const gravestone of gravestones) this.#gravestones.set(gravestone.gravestoneId, gravestone);
-    for (const stack of groundItems) this.#putStack(stack);
+    // Events never tell them, and a stack should be the same however the mirror learned of it.
+    for (const { instanceId: _id, data: _data, ...stack } of groundItems) this.#putStack(stack);
     for (const resource of resources) this.#resources.set(resource.nodeId, resource);
   }
 
@@ -80,7 +113,14 @@ export class Mirror {
         this.#putPlayer(event.player);
         break;
       case "PLAYER_LEFT":
-        players.delete(event.playerId);
+        this.#dropPlayer(event.playerId);
+        break;
+      case "PLAYER_RENAMED":
+        revise(players, event.playerId, () => ({ name: event.name }));
+        break;
+      // Only a player who is offline can be erased.
+      case "PLAYER_ERASED":
+        this.#dropPlayer(event.playerId);
         break;
       case "PLAYER_SET_DEAD":
         revise(players, event.playerId, ({ position }) => ({
@@ -98,8 +138,15 @@ export class Mirror {
         revise(players, event.playerId, ({ locks }) => ({ locks: locks.filter((id) => id !== event.deathId) }));
         break;
       case "HOLDINGS_CHANGED":
-        if (event.to !== undefined) revise(players, event.to, (player) => changeHoldings(player, event.changes));
+        if (event.to !== undefined) this.#changeHoldings(event.to, event);
     }
+  }
+
+  #changeHoldings(playerId: string, { changes, slots }: { changes: HoldingsChange[]; slots?: SlotChange[] }): void {
+    revise(this.#players, playerId, (player) => changeHoldings(player, changes, slots));
+    // An event from before slots existed leaves them unknown.
+    if (!slots) this.#slots.delete(playerId);
+    else for (const change of slots) this.#slots.get(playerId)?.apply(change);
   }
 
   #applyToGround(event: WorldEvent): void {
@@ -120,7 +167,7 @@ export class Mirror {
   #applyToGravestonesAndResources(event: WorldEvent): void {
     switch (event.type) {
       case "GRAVESTONE_SPAWNED": {
-        const { gravestoneId, deathId, playerId, position, lootItemCount, expiresAtTick } = event;
+        const { gravestoneId, deathId, playerId, position, lootItemCount, expiresAtTick, paused } = event;
         this.#gravestones.set(gravestoneId, {
           gravestoneId,
           deathId,
@@ -128,12 +175,16 @@ export class Mirror {
           position,
           lootItemCount,
           expiresAtTick,
+          ...(paused && { paused }),
         });
         break;
       }
       case "GRAVESTONE_UPDATED": {
-        const { gravestoneId, lootItemCount, expiresAtTick } = event;
-        revise(this.#gravestones, gravestoneId, () => ({ lootItemCount, expiresAtTick }));
+        const { gravestoneId, lootItemCount, expiresAtTick, paused } = event;
+        const known = this.#gravestones.get(gravestoneId);
+        if (!known) break;
+        const { paused: _was, ...rest } = known;
+        this.#gravestones.set(gravestoneId, { ...rest, lootItemCount, expiresAtTick, ...(paused && { paused }) });
         break;
       }
       case "GRAVESTONE_REMOVED":
@@ -144,6 +195,9 @@ export class Mirror {
         this.#resources.set(nodeId, { nodeId, resourceId, position, depleted: false, depletedAtTick: null });
         break;
       }
+      case "RESOURCE_REMOVED":
+        this.#resources.delete(event.entityId);
+        break;
       case "RESOURCE_DEPLETED":
         revise(this.#resources, event.entityId, () => ({ depleted: true, depletedAtTick: event.tick }));
         break;
@@ -154,8 +208,17 @@ export class Mirror {
 
   #putPlayer(player: PlayerView): void {
     const { playerId, online, inventory, delivery } = player;
-    if (online) this.#players.set(playerId, { ...player, inventory: totals(inventory), delivery: totals(delivery) });
-    else this.#players.delete(playerId);
+    if (!online) {
+      this.#dropPlayer(playerId);
+      return;
+    }
+    this.#players.set(playerId, { ...player, inventory: totals(inventory), delivery: totals(delivery) });
+    this.#slots.set(playerId, new KnownSlots(player));
+  }
+
+  #dropPlayer(playerId: string): void {
+    this.#players.delete(playerId);
+    this.#slots.delete(playerId);
   }
 
   #putStack(stack: GroundItemView): void {
@@ -203,7 +266,7 @@ function totals(items: Items): Items {
   return [...sums].flatMap(([itemId, quantity]) => (quantity === 0 ? [] : [{ itemId, quantity }]));
 }
 
-function changeHoldings(player: PlayerView, changes: HoldingsChange[]): Partial<PlayerView> {
+function changeHoldings(player: PlayerView, changes: HoldingsChange[], slots: SlotChange[] = []): Partial<PlayerView> {
   const after = (items: Items, applies: (change: HoldingsChange) => boolean) =>
     totals([...items, ...changes.filter(applies).map(({ itemId, delta }) => ({ itemId, quantity: delta }))]);
 
@@ -216,6 +279,8 @@ function changeHoldings(player: PlayerView, changes: HoldingsChange[]): Partial<
     if (worn) equipment[slot] = worn;
     else delete equipment[slot];
   }
+  // Only these tell of a worn unit's id and data.
+  for (const { slot, item } of slots) if (typeof slot === "string" && item) equipment[slot] = item;
   return {
     equipment,
     inventory: after(player.inventory, ({ container }) => container === "inventory"),

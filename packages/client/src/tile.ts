@@ -1,7 +1,8 @@
-/** A tile's key, such as `12_-3`, or any position on it. */
-export type Tile = string | { x: number; z: number };
+import { tileKeyOf as keyOfSpot, type Spot } from "@sexton/protocol/plain";
 
-// The simulation has this too, but importing it would load the whole of the rules into every game server.
+/** A tile's key, such as `12_-3` or `12_-3@attic`, or any position on it. */
+export type Tile = string | Spot;
+
 export function tileKeyOf(tile: Tile): string {
-  return typeof tile === "string" ? tile : `${Math.floor(tile.x)}_${Math.floor(tile.z)}`;
+  return typeof tile === "string" ? tile : keyOfSpot(tile);
 }

@@ -1,11 +1,16 @@
+import type { AnswerOf, BodyOf, Endpoint, ParamsOf, QueryOf } from "@sexton/protocol";
+import { HEADERS } from "@sexton/protocol/plain";
 import { abortedError, SextonError, timeoutError } from "./error.ts";
 import { watchAbort, watchClock } from "./watch.ts";
 
-export interface Request {
-  path: string;
-  query?: Record<string, string | number | undefined>;
-  /** JSON text. A request with a body is a POST. */
-  body?: string;
+export type WorldId = string | (() => string | Promise<string>);
+
+export interface Request<At extends Endpoint = Endpoint> {
+  route: At;
+  params?: ParamsOf<At>;
+  query?: QueryOf<At>;
+  /** Text is taken to be JSON already. */
+  body?: BodyOf<At> | string;
   headers?: Record<string, string>;
   signal?: AbortSignal;
 }
@@ -17,21 +22,24 @@ const NOT_CONNECTED = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "UND_ERR_CONNEC
 export class Transport {
   readonly #base: URL;
   readonly #headers: Headers;
+  readonly #world: WorldId | undefined;
 
-  constructor(url: string | URL, token: string) {
+  constructor(url: string | URL, token: string, world?: WorldId) {
     const base = URL.canParse(String(url)) ? new URL(url) : undefined;
     if (!base || !/^https?:$/.test(base.protocol) || base.username || base.password) {
       throw new TypeError("The worker's url must look like http://127.0.0.1:4600");
     }
     // Checked here because fetch would quote a bad header, token and all, in its error.
     if (!/^[ -~]+$/.test(token?.trim() ?? "")) throw new TypeError("The worker's token must be printable ASCII text");
+    if (world === "") throw new TypeError("The world's id can't be empty");
     if (!base.pathname.endsWith("/")) base.pathname += "/";
     this.#base = base;
+    this.#world = world;
     this.#headers = new Headers({ authorization: `Bearer ${token.trim()}` });
   }
 
-  /** The parsed answer, which is taken to be a `T` without checking, so that a newer worker may add to it. */
-  async json<T>(request: Request, timeoutMs: number): Promise<T> {
+  /** The parsed answer, which is not checked, so that a newer worker may add to it. */
+  async json<At extends Endpoint>(request: Request<At>, timeoutMs: number): Promise<AnswerOf<At>> {
     const watch = new Watchdog(request.signal, timeoutMs);
     try {
       const response = await this.#fetch(request, watch.signal);
@@ -44,7 +52,7 @@ export class Transport {
   }
 
   /** The answer's text as it arrives. Fails if the worker says nothing for `silenceMs` while we are listening. */
-  async *text(request: Request, silenceMs: number): AsyncGenerator<string> {
+  async *text<At extends Endpoint>(request: Request<At>, silenceMs: number): AsyncGenerator<string> {
     const watch = new Watchdog(request.signal, silenceMs);
     try {
       const { body } = await this.#fetch(request, watch.signal);
@@ -62,13 +70,20 @@ export class Transport {
     }
   }
 
-  async #fetch({ path, query = {}, body, headers: extra = {} }: Request, signal: AbortSignal): Promise<Response> {
+  async #fetch<At extends Endpoint>(request: Request<At>, signal: AbortSignal): Promise<Response> {
+    const { route, params, query = {}, headers: extra = {} } = request;
+    // Without its first slash, a path keeps the prefix of a worker that is behind a proxy.
+    let [method, path = ""] = route.split(" /");
+    for (const [name, value] of Object.entries(params ?? {}))
+      path = path.replace(`{${name}}`, encodeURIComponent(`${value}`));
     const url = new URL(path, this.#base);
     for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, `${value}`);
+    const body = typeof request.body === "string" ? request.body : JSON.stringify(request.body);
     const headers = new Headers(this.#headers);
     for (const [name, value] of Object.entries(extra)) headers.set(name, value);
+    if (this.#world !== undefined) headers.set(HEADERS.world, await worldHeader(this.#world));
     if (body !== undefined) headers.set("content-type", "application/json");
-    const response = await fetch(url, { method: body === undefined ? "GET" : "POST", headers, body, signal });
+    const response = await fetch(url, { method, headers, body, signal });
     if (!response.ok) throw httpError(response, await response.text());
     return response;
   }
@@ -119,6 +134,15 @@ class Watchdog {
   #abort(error: SextonError): void {
     this.error = error;
     this.#controller.abort();
+  }
+}
+
+async function worldHeader(world: WorldId): Promise<string> {
+  try {
+    return encodeURIComponent(typeof world === "function" ? await world() : world);
+  } catch (cause) {
+    const reason = cause instanceof Error ? cause.message : String(cause);
+    throw new SextonError("unknown_world", `Can't tell which world is meant (${reason})`, { cause });
   }
 }
 
