@@ -1,12 +1,12 @@
 import { statfsSync, statSync } from "node:fs";
-import type { LedgerCheck, WorkerStatus } from "@sexton/client";
-import { type Db, dataFiles, readMeta } from "@sexton/db";
+import { readMeta } from "@sexton/db";
+import type { LedgerCheck, WorkerStatus } from "@sexton/protocol";
+import { type Db, dataFiles } from "@sexton/sqlite";
+import type { DiskGrowth } from "./disk/growth.ts";
 import { RETRY_QUEUE_LIMIT, type RetryQueue } from "./retry-queue/index.ts";
 import type { WorkerSettings } from "./settings.ts";
+import { QUIET_MS } from "./ticker/clock.ts";
 import type { TickerLink } from "./ticker/ticker-link.ts";
-
-/** More than three ticks. */
-const STALLED_AFTER_MS = 2000;
 
 /** What the main thread knows of the worker's state. It never asks the ticker, so it answers while that is stuck. */
 export class Health {
@@ -16,17 +16,22 @@ export class Health {
   readonly #settings: WorkerSettings;
   readonly #db: Db;
   readonly #queue: RetryQueue;
+  readonly #growth: DiskGrowth;
   readonly #startedAtMs = Date.now();
   #commitProblem: string | undefined;
   #progressAt = performance.now();
   #lastTickAtMs: number | null = null;
   #lastCommandAtMs: number | null = null;
   #unsavedPlayers = 0;
+  /** When each tick that a request has asked for is due. */
+  readonly #expected = new Set<{ dueAt: number; byGame: boolean }>();
+  #gameHeardAt = performance.now();
 
-  constructor(settings: WorkerSettings, db: Db, ticker: TickerLink, queue: RetryQueue) {
+  constructor(settings: WorkerSettings, db: Db, ticker: TickerLink, queue: RetryQueue, growth: DiskGrowth) {
     this.#settings = settings;
     this.#db = db;
     this.#queue = queue;
+    this.#growth = growth;
     ticker.on("commitFailed", ({ tick, problem }) => {
       this.#commitProblem = `Tick ${tick} can't be committed: ${problem}. The world holds still until it can`;
     });
@@ -39,24 +44,37 @@ export class Health {
       if (report.counts.heardFromGame) this.#lastCommandAtMs = report.timing.timeMs;
       this.#unsavedPlayers = report.unsavedPlayers;
     });
+    ticker.on("savedInSilence", ({ unsavedPlayers }) => {
+      this.#unsavedPlayers = unsavedPlayers;
+    });
   }
 
-  /** Call with the size of a request as it is queued, and with minus that as it is answered. */
-  addWaiting(commands: number): void {
-    // A manual clock is idle, not stalled, until it is asked for a tick.
-    if (this.commandsWaiting === 0 && this.#settings.clock === "manual") this.#progressAt = performance.now();
-    this.commandsWaiting += commands;
+  /** A clock that others drive is idle, not stalled, until a tick is due. Call what this gives once that tick is over. */
+  expectTick(inMs: number, byGame: boolean): () => void {
+    const tick = { dueAt: performance.now() + inMs, byGame };
+    this.#expected.add(tick);
+    return () => {
+      this.#expected.delete(tick);
+      if (byGame) this.#gameHeardAt = performance.now();
+    };
   }
 
   /** Why the worker is not ready, if it isn't. */
   get problem(): string | undefined {
     if (this.stopping) return "The worker is stopping";
     if (this.#commitProblem) return this.#commitProblem;
-    const quietMs = performance.now() - this.#progressAt;
-    const expected = this.#settings.clock === "realtime" || this.commandsWaiting > 0;
-    return expected && quietMs > STALLED_AFTER_MS
-      ? `Ticks are stalled: none has ended for ${(quietMs / 1000).toFixed(1)} s`
+    const dueAt = this.#settings.clock === "realtime" ? 0 : Math.min(...[...this.#expected].map((tick) => tick.dueAt));
+    const overdueMs = performance.now() - Math.max(this.#progressAt, dueAt);
+    return overdueMs > QUIET_MS
+      ? `Ticks are stalled: none has ended for ${(overdueMs / 1000).toFixed(1)} s`
       : undefined;
+  }
+
+  /** A game that waits for its tick to end is not silent, however long that takes. */
+  get #gameSilentSinceMs(): number | null {
+    if (this.#settings.clock !== "game" || [...this.#expected].some(({ byGame }) => byGame)) return null;
+    const silentMs = performance.now() - this.#gameHeardAt;
+    return silentMs > QUIET_MS ? Math.round(Date.now() - silentMs) : null;
   }
 
   status(): WorkerStatus {
@@ -65,6 +83,7 @@ export class Health {
     const file = dataFiles(dataDir).world;
     const sizeOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
     const disk = statfsSync(dataDir);
+    const diskFreeBytes = disk.bavail * disk.bsize;
     return {
       worldId,
       demo,
@@ -76,12 +95,14 @@ export class Health {
       tick,
       lastTickAtMs: this.#lastTickAtMs,
       lastCommandAtMs: this.#lastCommandAtMs,
+      gameSilentSinceMs: this.#gameSilentSinceMs,
       commandsWaiting: this.commandsWaiting,
       unsavedPlayers: this.#unsavedPlayers,
       retryQueue: { ...this.#queue.status(), limit: RETRY_QUEUE_LIMIT },
       ledgerCheck: this.ledgerCheck,
       databaseBytes: sizeOf(file) + sizeOf(`${file}-wal`),
-      diskFreeBytes: disk.bavail * disk.bsize,
+      diskFreeBytes,
+      diskForecast: this.#growth.forecast(diskFreeBytes),
     };
   }
 }

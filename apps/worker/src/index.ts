@@ -1,6 +1,5 @@
 export { Engine, type FinishedTick, type SteppedTick } from "./engine/engine.ts";
 export { InjectedFault } from "./engine/faults.ts";
-export { type LoadedManifests, loadManifests } from "./manifests/index.ts";
 export type { Retention, WorkerSettings } from "./settings.ts";
 export { tokensOf } from "./tokens.ts";
 export { type RunningWorker, startWorker } from "./worker.ts";

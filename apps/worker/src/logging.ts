@@ -16,8 +16,14 @@ export function logTicker(ticker: TickerLink, log: Logger): void {
     if (commitProblem) log.warn("Ticks are being committed again");
     commitProblem = undefined;
   });
-  ticker.on("ticked", ({ report: { timing, saveFailures, saveProblem: problem } }) => {
+  ticker.on("ticked", ({ report: { timing, saveFailures, saveProblem: problem, brokenCommands, bug } }) => {
     if (timing.durationMs > TICK_MS) log.warn(timing, "A tick overran");
+    if (brokenCommands > 0) {
+      log.error(
+        { tick: timing.tick, commands: brokenCommands, bug },
+        "A command broke an invariant. It was refused and changed nothing, and the world carries on",
+      );
+    }
     if (problem && problem !== saveProblem) {
       log.warn(
         { tick: timing.tick, players: saveFailures, problem },

@@ -1,3 +1,5 @@
+import type { Clock } from "@sexton/protocol";
+
 /** Everything that a worker is told at start. The command line fills this from flags and variables. */
 export interface WorkerSettings {
   dataDir: string;
@@ -9,7 +11,7 @@ export interface WorkerSettings {
   /** Seeds a new world. Random if not given. */
   seed?: number;
   demoPlayers: number;
-  clock: "realtime" | "manual";
+  clock: Clock;
   allowFaults: boolean;
   maxCommandsPerTick: number;
   retention: Retention;

@@ -1,7 +1,8 @@
 import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { dataFiles, explainingProblems, makeDataFolder, UserError } from "@sexton/db";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { UserError } from "@sexton/protocol";
 import type { Caller } from "@sexton/sim";
+import { dataFiles, explainingProblems, makeDataFolder, refuseUnfinishedRestore, renameDurably } from "@sexton/sqlite";
 import { z } from "zod";
 import type { WorkerSettings } from "./settings.ts";
 
@@ -41,12 +42,13 @@ function storedTokens(dataDir: string): z.output<typeof tokensFileSchema> {
   const text = explainingProblems(dataDir, () => {
     if (!existsSync(file)) {
       const generate = () => randomBytes(32).toString("base64url");
+      refuseUnfinishedRestore(dataDir);
       makeDataFolder(dataDir);
       writeFileSync(`${file}.new`, `${JSON.stringify({ game: generate(), staff: generate() }, null, 2)}\n`, {
         mode: 0o600,
         flush: true,
       });
-      renameSync(`${file}.new`, file);
+      renameDurably(`${file}.new`, file);
     }
     return readFileSync(file, "utf8");
   });

@@ -1,14 +1,18 @@
-import { setFlagsFromString } from "node:v8";
-import { dataFiles, openWorldReader, readCatalog, readCensus, readMeta } from "@sexton/db";
+import { openWorldReader, readCensus, readMeta } from "@sexton/db";
+import { loadManifests } from "@sexton/manifests/folder";
+import { dataFiles } from "@sexton/sqlite";
 import type { Logger } from "pino";
 import { startBackground } from "./background/background.ts";
+import { recallImbalance, rememberImbalance } from "./background/last-imbalance.ts";
+import { DiskGrowth } from "./disk/growth.ts";
 import { Health } from "./health.ts";
+import { tuneHeap } from "./heap.ts";
 import { createApp, createLoadingApp } from "./http/app.ts";
 import type { Services } from "./http/context.ts";
 import { listen } from "./http/server.ts";
 import { logTicker } from "./logging.ts";
-import { loadManifests } from "./manifests/index.ts";
 import { createMetrics } from "./metrics/metrics.ts";
+import { currentCatalogOf } from "./reload/current-catalog.ts";
 import { startRetryQueue } from "./retry-queue/index.ts";
 import type { WorkerSettings } from "./settings.ts";
 import { TickerLink } from "./ticker/ticker-link.ts";
@@ -21,7 +25,7 @@ export interface RunningWorker {
   tokens: Tokens;
   /** Finishes the tick in hand and saves everyone. Requests that were still waiting get a 503. */
   stop(): Promise<void>;
-  /** Settles when the worker has shut down. Rejects if it had to, as after a broken invariant. */
+  /** Settles when the worker has shut down. Rejects if it had to, as after a bug that no command caused. */
   ended: Promise<void>;
 }
 
@@ -30,9 +34,9 @@ export async function startWorker(
   settings: WorkerSettings,
   log: Logger,
   onProgress?: (doing: string) => void,
+  onConverting?: () => void,
 ): Promise<RunningWorker> {
-  // On a large machine V8 would let each heap grow to four times what is live before collecting it.
-  setFlagsFromString("--heap-growing-percent=30");
+  tuneHeap();
   const { redisUrl: _redisUrl, gameToken: _gameToken, staffToken: _staffToken, ...tickerSettings } = settings;
   const { catalog, warnings } = loadManifests(settings.manifestsDir);
   const tokens = resolveTokens(settings);
@@ -40,6 +44,7 @@ export async function startWorker(
 
   const ticker = new TickerLink({ settings: tickerSettings, catalog });
   ticker.on("progress", ({ doing }) => onProgress?.(doing));
+  ticker.on("converting", () => onConverting?.());
   ticker.on("loaded", (loaded) => warnings.push(...loaded.warnings));
   // Built inside the listener, so that nothing the ticker reports next is missed.
   const loaded = new Promise<Running>((resolve) =>
@@ -79,7 +84,7 @@ interface Running {
 function startServices(settings: WorkerSettings, ticker: TickerLink, parentLog: Logger): Running {
   const db = openWorldReader(settings.dataDir);
   const { worldId } = readMeta(db);
-  const { rules } = readCatalog(db);
+  const catalog = currentCatalogOf(db);
   const log = parentLog.child({ world: worldId });
 
   const queue = startRetryQueue({
@@ -89,30 +94,39 @@ function startServices(settings: WorkerSettings, ticker: TickerLink, parentLog: 
     log,
     save: async (playerId) => void (await ticker.request({ kind: "retrySave", playerId })),
     onOutcome(playerId, outcome, reason) {
-      if (outcome === "succeeded" || outcome === "failed") metrics.retryRan(outcome);
+      metrics.retryEnded(outcome);
       ticker.tell({ kind: "retryEnded", playerId, outcome, reason });
     },
   });
-  const health = new Health(settings, db, ticker, queue);
-  const metrics = createMetrics(worldId, () => ({ status: health.status(), census: readCensus(db), rules }));
+  const growth = new DiskGrowth(settings, db, log);
+  const health = new Health(settings, db, ticker, queue, growth);
+  const metrics = createMetrics(worldId, () => ({
+    status: health.status(),
+    census: readCensus(db),
+    rules: catalog().rules,
+  }));
 
   logTicker(ticker, log);
   ticker.on("commitFailed", metrics.commitFailed);
   ticker.on("ticked", ({ report }) => {
     metrics.ticked(report);
+    growth.afterTick(report.timing.tick);
     if (report.toRetry.length > 0) queue.offer(report.toRetry);
   });
 
+  health.ledgerCheck = recallImbalance(settings.dataDir, log);
+  if (health.ledgerCheck) log.error(health.ledgerCheck, "The last recount found an imbalance. Run `sexton verify`");
   const background = startBackground(settings.dataDir, log, (message) => {
-    if (message.kind === "checkpoint") return ticker.tell(message);
+    if (message.kind !== "recounted") return ticker.tell(message);
     const { check } = message;
     if (check.imbalance !== (health.ledgerCheck?.imbalance ?? 0))
       log.error(check, "The ledger's balance changed. Run `sexton verify`");
+    if (check.imbalance !== health.ledgerCheck?.imbalance) rememberImbalance(settings.dataDir, check, log);
     health.ledgerCheck = check;
   });
 
   return {
-    services: { settings, db, ticker, health, metrics, log },
+    services: { settings, db, catalog, ticker, health, metrics, log },
     stop: () => Promise.all([queue.stop(), background.stop()]),
   };
 }

@@ -1,4 +1,15 @@
-import { clampPosition, type ItemDefinition, type Player, type Position, roomFor, type World } from "@sexton/sim";
+import type { Position } from "@sexton/protocol";
+import {
+  clampPosition,
+  containerKind,
+  type ItemDefinition,
+  type Player,
+  parcelsIn,
+  roomFor,
+  type SlottedParcel,
+  slotRules,
+  type World,
+} from "@sexton/sim";
 import { distance } from "./atlas.ts";
 import type { Dice } from "./dice.ts";
 import type { Bot, Script, Stage } from "./stage.ts";
@@ -36,6 +47,15 @@ export class Actor {
     return Math.max(0, this.world.catalog.rules.inventorySlots - this.player.holdings.inventory.length);
   }
 
+  /** A container that the world lacks holds nothing. */
+  heldIn(container: string | undefined): readonly SlottedParcel[] {
+    return container === undefined ? [] : parcelsIn(this.player.holdings, containerKind(container));
+  }
+
+  freeSlotsIn(container: string): number {
+    return Math.max(0, slotRules(this.world, containerKind(container)).slots - this.heldIn(container).length);
+  }
+
   roomFor(itemId: string): number {
     return roomFor(this.world, this.player, { itemId, stacked: false });
   }
@@ -67,9 +87,10 @@ export class Actor {
 
   *travelTo(destination: Position): Script {
     // The centre of a tile on the map's edge is out of bounds, and could never be reached.
-    const target = clampPosition(destination);
+    const target = clampPosition(destination, this.world.catalog.rules.worldBounds);
     const { playerId } = this;
-    if (distance(this.player.position, target) > TELEPORT_BEYOND_TILES) {
+    const { position: start } = this.player;
+    if (start.layer !== target.layer || distance(start, target) > TELEPORT_BEYOND_TILES) {
       yield [{ type: "player.move", playerId, position: this.stage.atlas.near(target, TELEPORT_MISS_TILES) }];
     }
     const stride = (from: number, to: number) =>
@@ -77,7 +98,7 @@ export class Actor {
     while (distance(this.player.position, target) > 0) {
       const { x, z } = this.player.position;
       yield [
-        { type: "player.move", playerId, position: { x: stride(x, target.x), y: target.y, z: stride(z, target.z) } },
+        { type: "player.move", playerId, position: { ...target, x: stride(x, target.x), z: stride(z, target.z) } },
       ];
     }
   }

@@ -1,11 +1,13 @@
+import type { Position, ZoneType } from "@sexton/protocol";
 import {
   type Area,
   type CatalogIndex,
   clampPosition,
+  type LootTable,
+  lootEntriesOf,
   type NpcDefinition,
-  type Position,
+  positionAt,
   tileCentre,
-  type ZoneType,
   zoneAt,
 } from "@sexton/sim";
 import type { Dice } from "./dice.ts";
@@ -16,6 +18,7 @@ const MAX_ROAM_TILES = 60;
 /** How far east of the respawn point the demo acts out a zone that the map lacks. */
 const STAND_IN_OFFSET_TILES: Record<ZoneType, number> = { SAFE_AREA: 0, WILDERNESS: 90, DUEL_ARENA: -50 };
 const STAND_IN_RADIUS_TILES = 20;
+const MAX_LAYERED_HAUNTS = 4;
 
 export interface Haunt {
   npc: NpcDefinition;
@@ -40,19 +43,26 @@ export class Atlas {
     this.#catalog = catalog;
     this.#dice = dice;
     this.bank = this.near(catalog.rules.respawnPosition, 8);
+    const prizes = new Map<string, number>();
     const mobs = [...catalog.npcs.values()]
-      .map((npc) => ({ npc, prize: bestDropValue(catalog, npc) }))
+      .map((npc) => ({ npc, prize: bestDropValue(catalog, npc, prizes) }))
       .filter(({ prize }) => prize >= 0)
       .sort((one, other) => one.prize - other.prize);
     this.haunts = mobs.map(({ npc }, rank) => {
       const zoneType = rank < mobs.length * 0.6 ? "SAFE_AREA" : "WILDERNESS";
       return { npc, zoneType, position: this.spotIn(zoneType) };
     });
+    // Chance alone would leave a map's few floors empty.
+    for (const area of catalog.areas.filter(({ layer }) => layer !== undefined).slice(0, MAX_LAYERED_HAUNTS)) {
+      const npc = dice.pick(mobs)?.npc;
+      if (npc && area.zoneType !== "DUEL_ARENA")
+        this.haunts.push({ npc, zoneType: area.zoneType, position: this.#spotWithin(area) });
+    }
   }
 
-  near({ x, z }: Position, tiles: number): Position {
+  near({ x, z, layer }: Position, tiles: number): Position {
     const offset = () => this.#dice.between(-tiles, tiles);
-    return clampPosition(tileCentre({ x: x + offset(), y: 0, z: z + offset() }));
+    return this.#tileAt(x + offset(), z + offset(), layer);
   }
 
   spotIn(zoneType: ZoneType): Position {
@@ -67,17 +77,26 @@ export class Atlas {
     return this.near({ ...home, x: home.x + STAND_IN_OFFSET_TILES[zoneType] }, STAND_IN_RADIUS_TILES);
   }
 
-  #spotWithin({ bounds: { minX, maxX, minZ, maxZ } }: Area): Position {
+  #spotWithin({ bounds: { minX, maxX, minZ, maxZ }, layer }: Area): Position {
     const along = (min: number, max: number) =>
       (min + max) / 2 + (this.#dice.fraction() - 0.5) * Math.min(max - min, 2 * MAX_ROAM_TILES);
-    return clampPosition(tileCentre({ x: along(minX, maxX), y: 0, z: along(minZ, maxZ) }));
+    return this.#tileAt(along(minX, maxX), along(minZ, maxZ), layer);
+  }
+
+  #tileAt(x: number, z: number, layer: string | undefined): Position {
+    return clampPosition(tileCentre(positionAt(x, 0, z, layer)), this.#catalog.rules.worldBounds);
   }
 }
 
-/** Negative for an NPC that drops nothing. */
-function bestDropValue({ items }: CatalogIndex, { always, weighted, chanced }: NpcDefinition): number {
-  return [...always, ...weighted, ...chanced].reduce(
-    (best, { itemId }) => Math.max(best, items.get(itemId)?.value ?? 0),
-    -1,
-  );
+/** Negative for an NPC that drops nothing. `known` remembers the named tables, which many entries can share. */
+function bestDropValue(catalog: CatalogIndex, loot: LootTable, known: Map<string, number>): number {
+  let best = -1;
+  for (const entry of lootEntriesOf(loot)) {
+    if ("table" in entry) {
+      const table = catalog.lootTables.get(entry.table);
+      if (table && !known.has(table.id)) known.set(table.id, bestDropValue(catalog, table, known));
+      best = Math.max(best, known.get(entry.table) ?? -1);
+    } else if (entry.maxQuantity > 0) best = Math.max(best, catalog.items.get(entry.itemId)?.value ?? 0);
+  }
+  return best;
 }

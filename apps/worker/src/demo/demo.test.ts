@@ -1,9 +1,12 @@
 import { fileURLToPath } from "node:url";
-import { admit, FATE_KINDS, parseManifests, Sandbox, stateOf, ZONE_TYPES } from "@sexton/sim";
+import { parseManifests } from "@sexton/manifests";
+import { loadManifests } from "@sexton/manifests/folder";
+import { FATE_KINDS, ZONE_TYPES } from "@sexton/protocol";
+import { Sandbox, stateOf, validateCommand } from "@sexton/sim";
 import { beforeAll, describe, expect, test } from "vitest";
-import { loadManifests } from "../manifests/index.ts";
 import { createDemo } from "./index.ts";
 import { demoName } from "./names.ts";
+import { THEFT_REASON } from "./theft.ts";
 
 const HISTORY_TICKS = 1500;
 const bundled = loadManifests(fileURLToPath(new URL("../../../../world", import.meta.url))).catalog;
@@ -81,8 +84,39 @@ describe("50 players on the bundled world", () => {
     for (const deed of [...expected, "bank deposit", "shop sale", "trade"]) expect(done).toContain(deed);
   });
 
+  test("now and then an account is robbed, and its gear goes through two mules to a buyer who pays", () => {
+    const [theft, ...later] = run.commands.filter(({ reason }) => reason === THEFT_REASON);
+    expect(later).toHaveLength(1);
+    const trades = run.commands.slice(run.commands.indexOf(theft)).filter(({ reason }) => reason === "trade");
+    const next = ({ moves: [{ to, itemId }] }) =>
+      trades.find(({ moves: [move] }) => move.from === to && move.itemId === itemId);
+    const givers = ({ moves }) => new Set(moves.map(({ from }) => from)).size;
+    expect([theft, next(theft), next(next(theft))].map(givers)).toEqual([1, 1, 2]);
+  });
+
+  test("players use banks, bags, charges and arrows, on floors and in instances", () => {
+    const sent = (wanted) => expect(run.commands).toContainEqual(expect.objectContaining(wanted));
+    for (const move of [{ toContainer: "bank" }, { fromContainer: "bank" }, { toContainer: "looting_bag" }]) {
+      sent({ moves: expect.arrayContaining([expect.objectContaining(move)]) });
+    }
+    sent({ type: "item.update" });
+    sent({ type: "item.arrange" });
+    sent({ type: "item.drop", container: "equipment" });
+    for (const layer of ["upstairs", "crypt", expect.stringMatching(/^lair-of-/)]) {
+      sent({ type: "mob.kill", position: expect.objectContaining({ layer }) });
+    }
+  });
+
+  test("deaths show skulls, dropped bags, and items that are always kept or destroyed", () => {
+    const applied = run.deaths.map(({ deathId }) => sandbox.death(deathId).rules ?? {});
+    expect(applied.map(({ itemsKept }) => itemsKept)).toContain(0);
+    expect(applied.flatMap(Object.keys)).toEqual(
+      expect.arrayContaining(["alwaysKept", "alwaysDestroyed", "droppedContainers"]),
+    );
+  });
+
   test("the game's token admits every command, and hardly any is refused", () => {
-    expect(run.commands.filter((command) => admit(command, "game").type === "rejected")).toEqual([]);
+    expect(run.commands.filter((command) => validateCommand(command, "game").type === "rejected")).toEqual([]);
     expect(run.refusals.length).toBeLessThan(5);
   });
 });

@@ -1,10 +1,13 @@
-import type { Command, Player, World } from "@sexton/sim";
+import type { Command } from "@sexton/protocol";
+import type { Player, World } from "@sexton/sim";
 import { Actor } from "./actor.ts";
 import { gearUp } from "./banking.ts";
+import { payQuestTwice } from "./double-reward.ts";
 import { returnForItems } from "./looting.ts";
 import { choosePastime } from "./pastimes.ts";
 import { choosePeril, fightDuel } from "./perils.ts";
 import type { Bot, Script, Stage } from "./stage.ts";
+import { Thefts } from "./theft.ts";
 
 const TICKS_PER_LIFE = 700; // 7 min
 /** A handful of players die more often than that, or there would be nothing to watch. */
@@ -16,6 +19,7 @@ const MIN_PLAYERS_TO_STRAND = 4;
 /** Decides what each player does next, and paces deaths so that there is always something to see. */
 export class Director {
   readonly #stage: Stage;
+  readonly #thefts: Thefts;
   readonly #deathsPerTick: number;
   readonly #wantedStranded: number;
   #deathsDue = 1;
@@ -24,6 +28,7 @@ export class Director {
   constructor(stage: Stage) {
     const count = stage.bots.length;
     this.#stage = stage;
+    this.#thefts = new Thefts(stage);
     this.#deathsPerTick = Math.max(count / TICKS_PER_LIFE, 1 / MAX_TICKS_BETWEEN_DEATHS);
     this.#wantedStranded = count < MIN_PLAYERS_TO_STRAND ? 0 : Math.ceil(count / PLAYERS_PER_STRANDED);
   }
@@ -39,6 +44,7 @@ export class Director {
     }
 
     const commands: Command[] = [];
+    commands.push(...payQuestTwice(stage));
     for (const bot of stage.bots) {
       if (stage.isClaimed(bot)) continue;
       const turn = this.#takeTurn(bot);
@@ -76,6 +82,7 @@ export class Director {
     if (deathId !== null) yield* returnForItems(actor, deathId);
     if (Object.keys(actor.player.holdings.equipment).length < 3) yield* gearUp(actor);
     for (;;) {
+      yield* this.#thefts.befall(actor);
       const doomed = this.#deathsDue >= 1;
       if (doomed) this.#deathsDue--;
       yield* doomed ? choosePeril(actor) : choosePastime(actor);
@@ -88,6 +95,7 @@ export class Director {
     const { playerId } = bot;
     if (bot.seenDeathId === player.deathId) return [];
     bot.seenDeathId = player.deathId;
+    bot.skulled = false;
     if (this.#stranded < this.#wantedStranded && this.#hasLockedItems(player)) {
       this.#stranded++;
       // Now and then long enough for the lock to go stale.

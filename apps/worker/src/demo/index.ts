@@ -1,4 +1,5 @@
-import type { Command, World } from "@sexton/sim";
+import type { Command } from "@sexton/protocol";
+import type { World } from "@sexton/sim";
 import { Director } from "./director.ts";
 import { dismissExtras, placeMissingNodes } from "./opening.ts";
 import { Stage } from "./stage.ts";
@@ -11,9 +12,12 @@ export interface Demo {
 /** Simulated players `demo-1` to `demo-<count>`, who play any manifests with a game server's commands. */
 export function createDemo({ count, seed }: { count: number; seed: number }): Demo {
   let director: Director | undefined;
+  let catalog: World["catalog"] | undefined;
   return {
     nextCommands(world) {
-      if (director) return director.playTick(world);
+      if (director && world.catalog === catalog) return director.playTick(world);
+      // On other manifests the players start afresh, as after a restart.
+      catalog = world.catalog;
       const stage = new Stage(world, count, seed);
       director = new Director(stage);
       // Last, so that ending an extra's duel can't get their opponent's command refused.

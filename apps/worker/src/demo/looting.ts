@@ -1,4 +1,5 @@
-import { type GroundStack, isVisibleTo, type Position, pileAt } from "@sexton/sim";
+import type { Position } from "@sexton/protocol";
+import { type GroundStack, isVisibleTo, pileAt } from "@sexton/sim";
 import type { Actor } from "./actor.ts";
 import { distance } from "./atlas.ts";
 import { walkToBank, withdrawFood } from "./banking.ts";
@@ -60,5 +61,6 @@ export function* returnForItems(actor: Actor, deathId: string): Script {
   yield* actor.travelTo(position);
   const stands = () => actor.world.gravestones.has(gravestoneId);
   if (stands()) yield [{ type: "gravestone.open", playerId, gravestoneId }];
-  if (stands() && actor.freeSlots > 0) yield [{ type: "gravestone.loot", playerId, gravestoneId }];
+  if (stands() && actor.freeSlots > 0)
+    yield [{ type: "gravestone.loot", playerId, gravestoneId, equip: dice.chance(0.5) }];
 }

@@ -1,5 +1,5 @@
 // What has to be put right in a world before the demo plays in it.
-import type { Command } from "@sexton/sim";
+import type { Command } from "@sexton/protocol";
 import { DEMO_PLAYER_PREFIX, type Stage } from "./stage.ts";
 
 const MAX_NODES_PLACED = 24;

@@ -3,7 +3,8 @@ import type { ResourceDefinition } from "@sexton/sim";
 import type { Actor } from "./actor.ts";
 import { distance } from "./atlas.ts";
 import { gearUp, trade, unload } from "./banking.ts";
-import { lootPile, scavenge } from "./looting.ts";
+import { hunt } from "./fighting.ts";
+import { scavenge } from "./looting.ts";
 import type { Script } from "./stage.ts";
 
 const PASTIMES: [pastime: (actor: Actor) => Script, weight: number][] = [
@@ -14,6 +15,8 @@ const PASTIMES: [pastime: (actor: Actor) => Script, weight: number][] = [
   [trade, 7],
   [gearUp, 4],
   [dropJunk, 4],
+  [unload, 4],
+  [rearrange, 3],
   [logOut, 5],
 ];
 
@@ -49,23 +52,11 @@ function slotsForBestYield({ world }: Actor, { yields }: ResourceDefinition): nu
   );
 }
 
-function* hunt(actor: Actor): Script {
-  const { dice, playerId, stage } = actor;
-  const haunt = dice.bestOf(2, stage.atlas.haunts, ({ position }) => distance(position, actor.player.position));
-  if (!haunt) return;
-  for (let kills = dice.between(2, 6); kills > 0; kills--) {
-    const position = stage.atlas.near(haunt.position, 6);
-    yield* actor.travelTo(position);
-    yield* actor.wait(4, 12);
-    if (dice.chance(0.25)) yield* eat(actor);
-    yield [{ type: "mob.kill", npcId: haunt.npc.id, position, killerId: playerId }];
-    yield* lootPile(actor, position, dice.between(0, 3));
-  }
-}
-
-export function* eat(actor: Actor): Script {
-  const food = actor.carried().find((item) => actor.stage.goods.food.includes(item));
-  if (food) yield [{ type: "item.consume", playerId: actor.playerId, itemId: food.id, quantity: 1, reason: "eaten" }];
+/** Moves something to the last slot, where players like to keep what they need in a hurry. */
+function* rearrange({ dice, player, playerId, world }: Actor): Script {
+  const from = dice.pick(player.holdings.inventory)?.slot;
+  const to = world.catalog.rules.inventorySlots - 1;
+  if (from !== undefined && from < to) yield [{ type: "item.arrange", playerId, from, to }];
 }
 
 function* dropJunk(actor: Actor): Script {

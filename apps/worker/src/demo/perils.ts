@@ -1,8 +1,9 @@
 // The ways to die.
-import { type Command, type Player, type ZoneType, zoneAt } from "@sexton/sim";
+import type { Command, ZoneType } from "@sexton/protocol";
+import { type Player, zoneAt } from "@sexton/sim";
 import type { Actor } from "./actor.ts";
+import { eat, fillBag } from "./fighting.ts";
 import { lootPile } from "./looting.ts";
-import { eat } from "./pastimes.ts";
 import type { Script, Stage } from "./stage.ts";
 
 const HAZARDS = ["Poison", "Falling rocks", "A spike trap", "Deep water"];
@@ -20,9 +21,24 @@ export function choosePeril(actor: Actor): Script {
 }
 
 /** Names the zone only where the map disagrees, as when it has no such zone. */
-function kill({ player, playerId, world }: Actor, zoneType: ZoneType, by: { killedBy: string } | { killerId: string }) {
+function kill(actor: Actor, zoneType: ZoneType, by: { killedBy: string } | { killerId: string }) {
+  const { player, playerId, world } = actor;
   const mapped = zoneAt(world.catalog, player.position) === zoneType;
-  return { type: "player.kill", playerId, ...by, ...(!mapped && { zoneType }) } satisfies Command;
+  return {
+    type: "player.kill",
+    playerId,
+    ...by,
+    ...(!mapped && { zoneType }),
+    ...keeping(actor, zoneType),
+  } satisfies Command;
+}
+
+/** A skull keeps nothing, and a prayer one unit more. */
+function keeping({ bot, dice, world }: Actor, zoneType: ZoneType): { itemsKept?: number } {
+  const praying = dice.chance(0.15);
+  if (zoneType === "DUEL_ARENA" || !(bot.skulled || praying)) return {};
+  const usual = zoneType === "SAFE_AREA" && !bot.skulled ? world.catalog.rules.itemsKeptOnDeath : 0;
+  return { itemsKept: usual + Number(praying) };
 }
 
 function* loseToMob(actor: Actor, zoneType: ZoneType): Script {
@@ -40,8 +56,10 @@ function* getAmbushed(victim: Actor): Script {
   const position = stage.atlas.spotIn("WILDERNESS");
   yield* victim.travelTo(position);
   yield* eat(victim);
+  yield* fillBag(victim);
   const killer = victim.findCompany();
   if (!killer) return yield* loseToMob(victim, "WILDERNESS");
+  killer.bot.skulled = true;
   killer.bot.script = lootPile(killer, position, dice.between(3, 10));
   yield [
     { type: "player.move", playerId: killer.playerId, position: stage.atlas.near(position, 3) },

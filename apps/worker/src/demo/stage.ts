@@ -1,4 +1,5 @@
-import type { Command, Player, Position, ResourceNode, World } from "@sexton/sim";
+import type { Command, Position } from "@sexton/protocol";
+import type { Player, ResourceNode, World } from "@sexton/sim";
 import { Atlas } from "./atlas.ts";
 import { Dice } from "./dice.ts";
 import { type Goods, goodsOf } from "./goods.ts";
@@ -21,6 +22,8 @@ export interface Bot {
   returnTick: number;
   /** The last death that they have reacted to. */
   seenDeathId: string | null;
+  /** Whether they have attacked another player since they last died, and so keep nothing. */
+  skulled: boolean;
 }
 
 /** What the demo's players share. */
@@ -83,6 +86,7 @@ export class Stage {
       script: undefined,
       returnTick: this.world.tick + (deathId === null ? 0 : this.dice.between(50, 400)),
       seenDeathId: deathId,
+      skulled: false,
     };
   }
 }

@@ -1,21 +1,16 @@
-import { archiveOf, commitTick, type Db, saveTiming, type TickTiming, writeTogether } from "@sexton/db";
-import {
-  type Input,
-  type Notice,
-  type PersistAction,
-  type Result,
-  recallFor,
-  step,
-  type TickInput,
-  type TickOutput,
-  type World,
-} from "@sexton/sim";
+import { randomBytes } from "node:crypto";
+import { commitTick, readCatalog, readMeta, readState, saveTiming, type TickTiming } from "@sexton/db";
+import type { AuditEntry, PersistAction, Result } from "@sexton/protocol";
+import { type Catalog, createWorld, type Input, type Notice, type World } from "@sexton/sim";
+import { type Db, rehearseWrite, writeTogether } from "@sexton/sqlite";
 import type { RetryOutcome } from "../retry-queue/index.ts";
 import { Faults, InjectedFault } from "./faults.ts";
 import { HoldingsSaver, type SaveReport } from "./holdings-saver.ts";
+import { isolateBugs } from "./isolate.ts";
 import { type LoadOptions, loadWorld } from "./load.ts";
-import { writeProblem } from "./problems.ts";
-import { siftRepeats } from "./repeats.ts";
+import { isBug, writeProblem } from "./problems.ts";
+import { type Sifted, siftRepeats } from "./repeats.ts";
+import { type RanTick, type Reloading, runTick, type TickSetting } from "./run-tick.ts";
 import { Stopwatch } from "./stopwatch.ts";
 
 const AUDITED_AS: Record<Exclude<RetryOutcome, "succeeded">, PersistAction> = {
@@ -25,9 +20,9 @@ const AUDITED_AS: Record<Exclude<RetryOutcome, "succeeded">, PersistAction> = {
 };
 
 /** A tick that has run in memory. Nobody may be told of it until `commit` has returned. */
-export interface SteppedTick {
-  input: TickInput;
-  output: TickOutput;
+export interface SteppedTick extends RanTick, Pick<Sifted, "answer"> {
+  /** What was thrown by the commands that had to be left out. */
+  bugs: unknown[];
   /** One for each input that `step` was given, repeats included. */
   results: Result[];
   latenessMs: number;
@@ -43,28 +38,47 @@ export interface FinishedTick extends SaveReport {
  * succeeds, then `finish`.
  */
 export class Engine {
-  readonly world: World;
   readonly db: Db;
   readonly warnings: string[];
   readonly faults = new Faults();
   readonly #saver: HoldingsSaver;
   readonly #closeFiles: () => void;
+  /** Not from the world's own generator, which a restored backup or a world of the same seed would repeat. */
+  readonly #runId = randomBytes(8).toString("hex");
+  #world: World;
   #notices: Notice[] = [];
+  #reloading: Reloading | undefined;
   #unstoredTiming: TickTiming | undefined;
   /** Memory is ahead of the database while `stepped`, and is not to be trusted after a step that threw. */
   #stage: "idle" | "stepping" | "stepped" | "committed" = "idle";
 
   constructor(options: LoadOptions) {
     const { world, db, warnings, close } = loadWorld(options);
-    this.world = world;
+    this.#world = world;
     this.db = db;
     this.warnings = warnings;
     this.#closeFiles = close;
     this.#saver = new HoldingsSaver(db, this.faults);
   }
 
+  /** Replaced after a bug, so don't hold on to it. */
+  get world(): World {
+    return this.#world;
+  }
+
   get unsavedPlayers(): number {
     return this.#saver.unsavedCount;
+  }
+
+  /**
+   * Has the next tick begin on `catalog`, which must carry the retired items, and store it in its commit. Without one,
+   * the manifests are unchanged and the reload is only audited.
+   */
+  reloadNext(audit: AuditEntry, catalog?: Catalog): void {
+    this.#expect("idle");
+    // The world's catalog is always the last that was stored.
+    const catalogId = readMeta(this.db).catalogId + (catalog ? 1 : 0);
+    this.#reloading = { reload: { catalogId, audit }, catalog };
   }
 
   step(inputs: readonly Input[], timeMs = Date.now(), latenessMs = 0): SteppedTick {
@@ -75,28 +89,38 @@ export class Engine {
     if (slow) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, slow.ms);
 
     const { fresh, answer } = siftRepeats(this.db, inputs);
-    const input = {
+    const sabotaged = new Set(fresh.filter((input) => input.type !== "rejected" && this.faults.take("broken_command")));
+    const ran = this.#runWithoutBugs(fresh, {
       timeMs,
-      commands: fresh,
-      recalled: recallFor(this.world, fresh, archiveOf(this.db)),
+      runId: this.#runId,
       notices: this.#notices,
-    };
+      ...this.#reloading,
+      stopwatch,
+      sabotaged,
+    });
     this.#notices = [];
-    const output = step(this.world, input, (phase) => stopwatch.lap(phase));
     this.#stage = "stepped";
-    return { input, output, results: answer(output.results), latenessMs, stopwatch };
+    return { ...ran, results: answer(ran.output.results), answer, latenessMs, stopwatch };
   }
 
-  /** Phase one. If it throws, nothing was written, and the same tick must be committed again. */
-  commit({ input, output, stopwatch }: SteppedTick): void {
+  /**
+   * Phase one. If it throws, nothing was written, and the same tick must be committed again. If a bug keeps the tick
+   * from being written, `stepped` is changed to a run without the commands at fault.
+   */
+  commit(stepped: SteppedTick): void {
     this.#expect("stepped");
-    writeTogether(this.db, () => {
-      commitTick(this.db, { world: this.world, input, output, previousTiming: this.#unstoredTiming });
-      if (this.faults.take("tick_commit")) throw new InjectedFault("an injected fault");
-    });
+    try {
+      this.#write(stepped);
+    } catch (error) {
+      // Inside a caller's transaction, the part that was written has not been undone.
+      if (!isBug(error) || this.db.$client.inTransaction) throw error;
+      this.#stepAgain(stepped);
+      this.#write(stepped);
+    }
     this.#unstoredTiming = undefined;
+    this.#reloading = undefined;
     this.#stage = "committed";
-    stopwatch.lap("commit");
+    stepped.stopwatch.lap("commit");
   }
 
   /** Phase two. */
@@ -138,18 +162,66 @@ export class Engine {
       this.#notices.push({ action: AUDITED_AS[outcome], playerId, failureReason: reason ?? outcome });
   }
 
+  /** Stores what otherwise waits for later ticks: everyone's holdings, and the last tick's timing. Throws if it can't. */
+  saveEverything(): void {
+    this.#expect("idle");
+    this.#saver.saveEveryone();
+    const timing = this.#unstoredTiming;
+    if (timing) writeTogether(this.db, () => saveTiming(this.db, timing));
+    this.#unstoredTiming = undefined;
+  }
+
   /** Between ticks, this saves everyone first. In the middle of one, it leaves what a crash would. */
   close(): void {
     try {
-      if (this.#stage !== "idle") return;
-      this.#saver.saveEveryone();
-      const timing = this.#unstoredTiming;
-      if (timing) writeTogether(this.db, () => saveTiming(this.db, timing));
+      if (this.#stage === "idle") this.saveEverything();
     } catch (error) {
       writeProblem(error);
     } finally {
       this.#closeFiles();
     }
+  }
+
+  /** Every run but the first starts from the stored world. So does the first, if memory is `spoiled`. */
+  #runWithoutBugs(commands: Input[], setting: TickSetting, spoiled = false): RanTick & { bugs: unknown[] } {
+    let mustReload = spoiled;
+    const { tick, errors } = isolateBugs(commands, (some) => {
+      if (mustReload) this.#world = createWorld(readCatalog(this.db), readState(this.db));
+      mustReload = true;
+      return runTick(this.db, this.#world, some, setting);
+    });
+    if (spoiled || errors.length > 0) this.#saver.rereadHoldings();
+    return { ...tick, bugs: errors };
+  }
+
+  #stepAgain(stepped: SteppedTick): void {
+    this.#stage = "stepping";
+    const { input, stopwatch, answer, bugs } = stepped;
+    const check = (tick: RanTick) => this.#rehearseWrite(tick);
+    const ran = this.#runWithoutBugs(
+      input.commands,
+      { ...input, ...this.#reloading, stopwatch, sabotaged: new Set(), check },
+      true,
+    );
+    Object.assign(stepped, ran, { results: answer(ran.output.results), bugs: [...bugs, ...ran.bugs] });
+    this.#stage = "stepped";
+  }
+
+  #write({ input, output }: RanTick): void {
+    writeTogether(this.db, () => {
+      commitTick(this.db, {
+        world: this.world,
+        input,
+        output,
+        newCatalog: this.#reloading?.catalog,
+        previousTiming: this.#unstoredTiming,
+      });
+      if (this.faults.take("tick_commit")) throw new InjectedFault("an injected fault");
+    });
+  }
+
+  #rehearseWrite({ input, output }: RanTick): void {
+    rehearseWrite(this.db, () => commitTick(this.db, { world: this.world, input, output }));
   }
 
   #expect(stage: "idle" | "stepped" | "committed"): void {

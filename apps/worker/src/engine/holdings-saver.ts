@@ -1,11 +1,17 @@
 // Phase two: decides whose holdings to save, and when.
-import { type Db, type HoldingsSave, playersBehind, readHoldings, readMeta, saveHoldings } from "@sexton/db";
+
+import {
+  type HoldingsSave,
+  nextSaveTick,
+  playersBehind,
+  readHoldingsButContainers,
+  readMeta,
+  saveHoldings,
+} from "@sexton/db";
 import type { Holdings, Journal, World } from "@sexton/sim";
+import type { Db } from "@sexton/sqlite";
 import { type Faults, InjectedFault } from "./faults.ts";
 import { writeProblem } from "./problems.ts";
-
-/** A busy player changes every tick, and waiting this long turns those changes into one write. */
-const BATCH_TICKS = 10;
 
 /** A player whose saved row lags the ledger. */
 interface Behind {
@@ -40,7 +46,7 @@ export class HoldingsSaver {
     const { savedThroughEntry, counters, tick } = readMeta(db);
     this.#committedEntry = counters.ledgerEntry;
     for (const playerId of playersBehind(db)) {
-      const holdings = readHoldings(db, playerId);
+      const holdings = readHoldingsButContainers(db, playerId);
       this.#behind.set(playerId, {
         playerId,
         holdings,
@@ -59,20 +65,29 @@ export class HoldingsSaver {
 
   /** Call once a tick is durable, and before the next begins. */
   afterCommit(world: World, journal: Journal): SaveReport {
-    for (const player of journal.changed.holdings) this.#note(player, world.tick + BATCH_TICKS);
+    for (const player of journal.changed.holdings)
+      this.#note(player, nextSaveTick(this.#db, player.playerId, world.tick));
     const justDied = new Set<string>();
     for (const { playerId } of journal.newDeaths) {
       if (this.#withJob.has(playerId)) continue;
       justDied.add(playerId);
-      this.#note(world.players.get(playerId) ?? { playerId, holdings: readHoldings(this.#db, playerId) }, world.tick);
+      this.#note(
+        world.players.get(playerId) ?? { playerId, holdings: readHoldingsButContainers(this.#db, playerId) },
+        world.tick,
+      );
     }
     this.#committedEntry = world.counters.ledgerEntry;
 
+    // A start reads the ledger from the first player who is behind, and a few ticks of an import make that very long.
+    const everyoneIsDue = journal.imported.size > 0;
     const due = [...this.#behind.values()].filter(
-      ({ playerId, dueTick }) => dueTick <= world.tick && !this.#withJob.has(playerId),
+      ({ playerId, dueTick }) => (everyoneIsDue || dueTick <= world.tick) && !this.#withJob.has(playerId),
     );
     const faulted = new Set(due.filter(({ playerId }) => justDied.has(playerId) && this.#faults.take("death_save")));
-    const problem = this.#trySave(due.filter((player) => !faulted.has(player)));
+    // Entries that touch only containers leave nobody behind, and a save of nobody records that.
+    const onlyMarks = this.#behind.size === 0 && journal.changed.slots.length > 0;
+    const saving = due.filter((player) => !faulted.has(player));
+    const problem = saving.length > 0 || onlyMarks ? this.#trySave(saving) : undefined;
     const failed = problem === undefined ? [...faulted] : due;
 
     for (const player of failed) player.unsaved = true;
@@ -88,7 +103,7 @@ export class HoldingsSaver {
   /** A retry job's save. It reads what is durable, so it is right whenever and however often it runs. */
   retry(playerId: string): void {
     if (this.#faults.take("death_save")) throw new InjectedFault("an injected fault");
-    if (this.#behind.has(playerId)) this.#save([{ playerId, holdings: readHoldings(this.#db, playerId) }]);
+    if (this.#behind.has(playerId)) this.#save([{ playerId, holdings: readHoldingsButContainers(this.#db, playerId) }]);
   }
 
   /** The player's job is over, however it went, so ordinary saves take them again. */
@@ -96,9 +111,14 @@ export class HoldingsSaver {
     this.#withJob.delete(playerId);
   }
 
-  /** For a clean stop. A failure here loses nothing: the next start picks the players up. */
+  /** Call when the world in memory is thrown away. The holdings kept here were its own, and changed with it. */
+  rereadHoldings(): void {
+    for (const player of this.#behind.values()) player.holdings = readHoldingsButContainers(this.#db, player.playerId);
+  }
+
+  /** For a clean stop or a silent game. A failure here loses nothing: the players are still behind, here and at a start. */
   saveEveryone(): void {
-    this.#trySave([...this.#behind.values()]);
+    if (this.#behind.size > 0) this.#save([...this.#behind.values()]);
   }
 
   #note({ playerId, holdings }: { playerId: string; holdings: Holdings }, dueTick: number): void {
@@ -114,7 +134,7 @@ export class HoldingsSaver {
 
   #trySave(players: HoldingsSave["players"]): string | undefined {
     try {
-      if (players.length > 0) this.#save(players);
+      this.#save(players);
       return undefined;
     } catch (error) {
       return writeProblem(error);

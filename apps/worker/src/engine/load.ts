@@ -1,8 +1,7 @@
 import { randomInt } from "node:crypto";
 import {
   adoptCatalog,
-  type Db,
-  explainingProblems,
+  type ConversionProgress,
   openWorldWriter,
   packCheckpoint,
   readCatalog,
@@ -10,11 +9,11 @@ import {
   readState,
   saveCheckpoint,
   saveJournal,
-  UserError,
   type WorldWriter,
-  writeTogether,
 } from "@sexton/db";
+import { UserError } from "@sexton/protocol";
 import { type Catalog, carryRetiredItems, createWorld, start, type World } from "@sexton/sim";
+import { type Db, explainingProblems, writeTogether } from "@sexton/sqlite";
 
 const RETIRED_ITEMS_NAMED = 10;
 
@@ -26,6 +25,8 @@ export interface LoadOptions {
   /** Whether demo players will run in it. */
   demo?: boolean;
   timeMs?: number;
+  /** Hears how the conversion of a format 1 world is getting on. */
+  onProgress?: ConversionProgress;
 }
 
 export interface LoadedWorld extends WorldWriter {
@@ -41,6 +42,7 @@ export function loadWorld({
   seed,
   demo = false,
   timeMs = Date.now(),
+  onProgress,
 }: LoadOptions): LoadedWorld {
   const ifNew = {
     worldId: worldId ?? (demo ? "demo" : "main"),
@@ -49,7 +51,7 @@ export function loadWorld({
     catalog,
     timeMs,
   };
-  const { db, close } = openWorldWriter(dataDir, ifNew);
+  const { db, close } = openWorldWriter(dataDir, ifNew, onProgress);
   try {
     return explainingProblems(db.$client.name, () => {
       const stored = readMeta(db);

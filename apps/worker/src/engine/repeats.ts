@@ -1,6 +1,9 @@
 // A command that is sent again under the same id gets its first answer and does nothing.
-import { type Db, findAnswered } from "@sexton/db";
-import { type Input, type Result, refuse, reject } from "@sexton/sim";
+
+import { bytesToFindAnswered, findAnswered } from "@sexton/db";
+import { type Result, refuse } from "@sexton/protocol";
+import { commandOf, type Input, reject } from "@sexton/sim";
+import type { Db } from "@sexton/sqlite";
 
 export interface Sifted {
   /** What the simulation should run. */
@@ -9,13 +12,18 @@ export interface Sifted {
   answer(results: readonly Result[]): Result[];
 }
 
-const idOf = (input: Input) => (input.type === "rejected" ? undefined : input.id);
+/** Unpacking this much of the log takes about as long as moving one stack. */
+const LOG_BYTES_PER_WORK = 100;
+
+const idsOf = (inputs: readonly Input[]) => inputs.flatMap((input) => commandOf(input)?.id ?? []);
+
+/** The work of answering those of `inputs` that are repeats, for which the part of the log that each is in is unpacked. */
+export function workOfRepeats(db: Db, inputs: readonly Input[]): number {
+  return Math.ceil(bytesToFindAnswered(db, idsOf(inputs)) / LOG_BYTES_PER_WORK);
+}
 
 export function siftRepeats(db: Db, inputs: readonly Input[]): Sifted {
-  const answered = findAnswered(
-    db,
-    inputs.map(idOf).filter((id) => id !== undefined),
-  );
+  const answered = findAnswered(db, idsOf(inputs));
   const firstThisTick = new Map<string, number>();
   const fresh: Input[] = [];
 

@@ -8,7 +8,7 @@ export class Stopwatch {
 
   lap(phase: TickPhase): void {
     const now = performance.now();
-    this.laps[phase] = toMicroseconds(now - this.#lastLapAt);
+    this.laps[phase] = toMicroseconds(this.laps[phase] + now - this.#lastLapAt);
     this.#lastLapAt = now;
   }
 

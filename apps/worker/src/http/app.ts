@@ -1,9 +1,13 @@
-import { Hono } from "hono";
+import { createRoute } from "@hono/zod-openapi";
+import { readMeta } from "@sexton/db";
+import { ROUTES, STAFF_ONLY } from "@sexton/protocol";
+import { Hono, type MiddlewareHandler } from "hono";
 import { TickerStopped } from "../ticker/ticker-link.ts";
 import { type Tokens, tokenChecker } from "../tokens.ts";
 import type { Api, Services } from "./context.ts";
-import { HttpError, notReady } from "./errors.ts";
+import { HttpError } from "./errors.ts";
 import { eventRoutes } from "./event-routes.ts";
+import { onlyForWorld } from "./named-world.ts";
 import { openApiDocument } from "./openapi.ts";
 import { readRoutes } from "./read-routes.ts";
 import { writeRoutes } from "./write-routes.ts";
@@ -13,17 +17,19 @@ export function createApp(services: Services, tokens: Tokens): Hono<Api> {
   const callerWith = tokenChecker(tokens);
   const app = baseApp();
 
-  app.get("/readyz", (c) => {
+  app.get(ROUTES.getReadiness.path, (c) => {
     const { problem } = health;
-    if (problem) throw notReady(problem);
+    if (problem) throw new HttpError("not_ready", problem);
     return c.json({ ready: true });
   });
-  app.get("/metrics", async (c) => c.body(await metrics.scrape(), 200, { "Content-Type": metrics.contentType }));
+  app.get(ROUTES.getMetrics.path, async (c) =>
+    c.body(await metrics.scrape(), 200, { "Content-Type": metrics.contentType }),
+  );
 
   app.use("/v1/*", (c, next) => {
     const caller = callerWith(/^Bearer +(\S+)$/i.exec(c.req.header("authorization") ?? "")?.[1] ?? "");
     if (!caller) {
-      throw new HttpError(401, "unauthorized", "Send the game's or the staff token as Authorization: Bearer TOKEN", {
+      throw new HttpError("unauthorized", "Send the game's or the staff token as Authorization: Bearer TOKEN", {
         "WWW-Authenticate": "Bearer",
       });
     }
@@ -31,31 +37,37 @@ export function createApp(services: Services, tokens: Tokens): Hono<Api> {
     c.set("caller", caller);
     return next();
   });
-  for (const routes of [writeRoutes, readRoutes, eventRoutes]) app.route("/v1", routes(services));
+  app.use("/v1/*", onlyForWorld(readMeta(services.db).worldId));
+  for (const route of Object.values(ROUTES)) {
+    if ("security" in route && route.security === STAFF_ONLY)
+      app.on(route.method, createRoute(route).getRoutingPath(), staffOnly);
+  }
+  for (const routes of [writeRoutes, readRoutes, eventRoutes]) app.route("/", routes(services));
 
   app.notFound((c) =>
-    answerWith(new HttpError(404, "not_found", `There is no route ${c.req.method} ${c.req.path.slice(0, 200)}`)),
+    new HttpError("not_found", `There is no route ${c.req.method} ${c.req.path.slice(0, 200)}`).toResponse(),
   );
   return app.onError((err, c) => {
-    if (err instanceof HttpError) return answerWith(err);
+    if (err instanceof HttpError) return err.toResponse();
     if (err instanceof TickerStopped)
-      return answerWith(notReady("The worker is stopping, and did not run this request"));
+      return new HttpError("not_ready", "The worker is stopping, and did not run this request").toResponse();
     log.error({ err, path: c.req.path }, "A request failed");
-    return answerWith(new HttpError(500, "internal_error", "The request failed. The worker's log says why"));
+    return new HttpError("internal_error", "The request failed. The worker's log says why").toResponse();
   });
 }
 
 /** Answers until the world is loaded. */
 export function createLoadingApp(): Hono<Api> {
-  return baseApp().notFound(() => answerWith(notReady("The world is loading")));
+  return baseApp().notFound(() => new HttpError("not_ready", "The world is loading").toResponse());
 }
 
 function baseApp(): Hono<Api> {
   return new Hono<Api>()
-    .get("/healthz", (c) => c.json({ alive: true }))
-    .get("/openapi.json", (c) => c.json(openApiDocument()));
+    .get(ROUTES.getHealth.path, (c) => c.json({ alive: true }))
+    .get(ROUTES.getOpenApi.path, (c) => c.json(openApiDocument()));
 }
 
-function answerWith({ status, code, message, headers }: HttpError): Response {
-  return Response.json({ code, message }, { status, headers });
-}
+const staffOnly: MiddlewareHandler<Api> = (c, next) => {
+  if (c.var.caller !== "staff") throw new HttpError("forbidden", "This needs the staff token");
+  return next();
+};

@@ -23,3 +23,20 @@ test("only recent requests are remembered", async () => {
   for (let batch = 0; batch <= 10_000; batch++) order.markQueued(`${batch}`);
   expect([await order.mayQueue("0"), await order.mayQueue("1")]).toEqual([false, true]);
 });
+
+test("a request whose predecessor is refused, earlier or later, is refused without waiting", async () => {
+  const order = new BatchOrder(600_000);
+  const early = order.mayQueue("first");
+  order.markFailed("first");
+  expect([await early, await order.mayQueue("first")]).toEqual([false, false]);
+});
+
+test("a refused request that is tried again under its name can be followed, and stays queued once it is", async () => {
+  const order = new BatchOrder(600_000);
+  order.markFailed("first");
+  order.markArrived("first");
+  const second = order.mayQueue("first");
+  order.markQueued("first");
+  order.markFailed("first");
+  expect([await second, await order.mayQueue("first")]).toEqual([true, true]);
+});

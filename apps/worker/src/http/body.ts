@@ -1,11 +1,12 @@
-// Reads a request's JSON without letting its size, shape or pace hurt the worker.
+// Reads a request's JSON without letting its size, shape or pace hurt the worker. Routes with a body use this in place of
+// the library's validator, which would read a body of any size, and refuse one sent without a JSON Content-Type.
 import type { IncomingMessage } from "node:http";
-import { badRequest, HttpError, tooBusy, tooLarge } from "./errors.ts";
+import { MAX_BODY_BYTES, MAX_BODY_MIB } from "@sexton/protocol";
+import { HttpError } from "./errors.ts";
 
 const MIB = 1024 * 1024;
-const MAX_BODY_BYTES = 8 * MIB;
 /** Across all requests that are uploading or waiting for a tick. */
-const MAX_HELD_BYTES = 64 * MIB;
+export const MAX_HELD_BYTES = 64 * MIB;
 const UPLOAD_TIMEOUT_MS = 10_000;
 const MAX_DEPTH = 64;
 /** Above what 8 MiB of valid commands can hold. Parsed, millions of tiny values would take hundreds of megabytes. */
@@ -14,27 +15,32 @@ const MAX_VALUES = 1_000_000;
 export class BodyReader {
   #heldBytes = 0;
 
-  /** The body counts against the worker's memory until `use` is done with it. */
-  async withJson<T>(request: IncomingMessage, use: (body: unknown) => T | Promise<T>): Promise<T> {
+  /** The body counts against the worker's memory until `use` is done with it. Without a `fallback`, a body is required. */
+  async withJson<T>(
+    request: IncomingMessage,
+    use: (body: unknown, bytes: number) => T | Promise<T>,
+    fallback?: object,
+  ): Promise<T> {
     let bytes = 0;
     const hold = (more: number) => {
       bytes += more;
       this.#heldBytes += more;
       if (bytes > MAX_BODY_BYTES) return overLimit();
       return this.#heldBytes > MAX_HELD_BYTES
-        ? tooBusy(`Over ${MAX_HELD_BYTES / MIB} MiB of requests are already waiting`)
+        ? new HttpError("too_many_commands", `Over ${MAX_HELD_BYTES / MIB} MiB of requests are already waiting`)
         : undefined;
     };
     try {
       if (Number(request.headers["content-length"]) > MAX_BODY_BYTES) throw overLimit();
-      return await use(parseJson(await collect(request, hold)));
+      const parse = (body: Buffer) => (fallback && body.length === 0 ? fallback : parseJson(body));
+      return await use(parse(await collect(request, hold)), bytes);
     } finally {
       this.#heldBytes -= bytes;
     }
   }
 }
 
-const overLimit = () => tooLarge(`A request may be at most ${MAX_BODY_BYTES / MIB} MiB`);
+const overLimit = () => new HttpError("too_large", `A request may be at most ${MAX_BODY_MIB} MiB`);
 
 function collect(request: IncomingMessage, hold: (bytes: number) => HttpError | undefined): Promise<Buffer> {
   const chunks: Buffer[] = [];
@@ -51,13 +57,13 @@ function collect(request: IncomingMessage, hold: (bytes: number) => HttpError | 
     };
     const slow = () =>
       fail(
-        new HttpError(408, "timeout", `The body took over ${UPLOAD_TIMEOUT_MS / 1000} s to arrive`, {
+        new HttpError("timeout", `The body took over ${UPLOAD_TIMEOUT_MS / 1000} s to arrive`, {
           Connection: "close",
         }),
       );
     const timer = setTimeout(slow, UPLOAD_TIMEOUT_MS);
     request.on("data", onData);
-    request.on("error", () => fail(badRequest("The connection ended before the body did")));
+    request.on("error", () => fail(new HttpError("bad_request", "The connection ended before the body did")));
     request.on("end", () => {
       clearTimeout(timer);
       resolve(Buffer.concat(chunks.splice(0)));
@@ -73,7 +79,10 @@ function parseJson(body: Buffer): unknown {
   try {
     return JSON.parse(utf8.decode(body));
   } catch (error) {
-    throw badRequest(`The body is not JSON in UTF-8: ${error instanceof Error ? error.message : error}`);
+    throw new HttpError(
+      "bad_request",
+      `The body is not JSON in UTF-8: ${error instanceof Error ? error.message : error}`,
+    );
   }
 }
 
@@ -88,9 +97,10 @@ function checkShape(body: Buffer): void {
       for (at++; at < body.length && body[at] !== QUOTE; at++) if (body[at] === BACKSLASH) at++;
     } else if (byte === OPEN_LIST || byte === OPEN_OBJECT) {
       values++;
-      if (++depth > MAX_DEPTH) throw badRequest(`The JSON is nested more than ${MAX_DEPTH} deep`);
+      if (++depth > MAX_DEPTH) throw new HttpError("bad_request", `The JSON is nested more than ${MAX_DEPTH} deep`);
     } else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) depth--;
     else if (byte === COMMA) values++;
   }
-  if (values > MAX_VALUES) throw tooLarge(`A request may hold at most ${MAX_VALUES.toLocaleString("en")} JSON values`);
+  if (values > MAX_VALUES)
+    throw new HttpError("too_large", `A request may hold at most ${MAX_VALUES.toLocaleString("en")} JSON values`);
 }

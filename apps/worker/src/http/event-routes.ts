@@ -3,8 +3,9 @@ import type { ServerResponse } from "node:http";
 import { setImmediate as yieldToRequests } from "node:timers/promises";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { readEvents } from "@sexton/db";
+import { maskEvents } from "@sexton/db/personal";
+import { EVENT_STREAM, HEADERS, ROUTES } from "@sexton/protocol";
 import { Hono } from "hono";
-import { z } from "zod";
 import { type Api, jsonText, type Services } from "./context.ts";
 import { HttpError, valid } from "./errors.ts";
 
@@ -12,25 +13,21 @@ import { HttpError, valid } from "./errors.ts";
 const STREAM_PAGE_EVENTS = 2000;
 const HEARTBEAT_MS = 10_000;
 
-const eventsQuery = z.object({
-  after: z.coerce.number().int().min(0).default(0),
-  limit: z.coerce.number().int().min(1).max(10_000).default(1000),
-});
-
 export function eventRoutes(services: Services): Hono<Api> {
-  return new Hono<Api>().get("/events", async (c) => {
-    const streaming = c.req.header("accept")?.includes("text/event-stream");
-    const resumeFrom = streaming && c.req.header("last-event-id");
-    const { after, limit } = valid(eventsQuery, { ...c.req.query(), ...(resumeFrom && { after: resumeFrom }) });
+  const { path, request } = ROUTES.getEvents;
+  return new Hono<Api>().get(path, async (c) => {
+    const streaming = c.req.header("accept")?.includes(EVENT_STREAM);
+    const resumeFrom = streaming && c.req.header(HEADERS.lastEventId);
+    const { after, limit } = valid(request.query, { ...c.req.query(), ...(resumeFrom && { after: resumeFrom }) });
     const events = readEvents(services.db, after, streaming ? 0 : limit);
     if (!events) {
       throw new HttpError(
-        410,
         "cursor_gone",
         `The events after ${after} were pruned or lost to a backup restore. Start again from a snapshot`,
       );
     }
-    if (!streaming) return jsonText(c, `{"events":[${events.map(({ json }) => json).join(",")}]}`);
+    const shown = maskEvents(services.db, events).map(({ json }) => json);
+    if (!streaming) return jsonText(c, `{"events":[${shown.join(",")}]}`);
     await stream(services, c.env.outgoing, after);
     return RESPONSE_ALREADY_SENT;
   });
@@ -42,7 +39,7 @@ async function stream({ db, ticker, log }: Services, response: ServerResponse, a
   const { signal } = closed;
   response.on("close", () => closed.abort());
   response.writeHead(200, {
-    "Content-Type": "text/event-stream",
+    "Content-Type": EVENT_STREAM,
     "Cache-Control": "no-store",
     "X-Accel-Buffering": "no",
   });
@@ -56,9 +53,9 @@ async function stream({ db, ticker, log }: Services, response: ServerResponse, a
       // It has fallen behind the pruning. When it resumes, it gets the 410.
       if (!events) break;
       cursor = events.at(-1)?.seq ?? cursor;
+      const messages = maskEvents(db, events).map(({ seq, json }) => `id: ${seq}\ndata: ${json}\n\n`);
       if (events.length === 0) await once(ticker, "committed", { signal });
-      else if (response.write(events.map(({ seq, json }) => `id: ${seq}\ndata: ${json}\n\n`).join("")))
-        await yieldToRequests();
+      else if (response.write(messages.join(""))) await yieldToRequests();
       else await once(response, "drain", { signal });
     }
   } catch (err) {

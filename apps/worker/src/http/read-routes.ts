@@ -1,4 +1,5 @@
 // The routes that read the database.
+import { OpenAPIHono } from "@hono/zod-openapi";
 import {
   type AuditRow,
   readAudit,
@@ -8,9 +9,10 @@ import {
   readOpenLocks,
   readPile,
   readPlayer,
+  readRules,
   readState,
-  readTogether,
 } from "@sexton/db";
+import { type AuditRecord, ROUTES } from "@sexton/protocol";
 import {
   deathView,
   isVisibleTo,
@@ -20,29 +22,26 @@ import {
   snapshotOf,
   TEST_PLAYER_PREFIX,
 } from "@sexton/sim";
-import { Hono } from "hono";
-import { z } from "zod";
-import { type Api, type Services, staffOnly } from "./context.ts";
-import { badRequest, found, valid } from "./errors.ts";
+import { readTogether } from "@sexton/sqlite";
+import type { Api, Services } from "./context.ts";
+import { found, malformed } from "./errors.ts";
 
-const TILE_KEY = /^-?\d+_-?\d+$/;
-
-const auditQuery = z.object({
-  playerId: z.string().min(1).optional(),
-  action: z.string().min(1).optional(),
-  limit: z.coerce.number().int().min(1).max(1000).default(100),
-});
-
-export function readRoutes({ db, health }: Services): Hono<Api> {
-  const routes = new Hono<Api>();
-
-  routes.get("/players/:id", (c) => {
-    const id = c.req.param("id");
-    return c.json(readTogether(db, () => playerView(found(readPlayer(db, id), "player", id), readOpenLocks(db, id))));
+export function readRoutes({ db, health }: Services): OpenAPIHono<Api> {
+  const routes = new OpenAPIHono<Api>({
+    defaultHook(parsed) {
+      if (!parsed.success) throw malformed(parsed.error);
+    },
   });
 
-  routes.get("/deaths/:id", (c) => {
-    const id = c.req.param("id");
+  routes.openapi(ROUTES.getPlayer, (c) => {
+    const { id } = c.req.valid("param");
+    return c.json(
+      readTogether(db, () => playerView(found(readPlayer(db, id), "player", id), readOpenLocks(db, id), readRules(db))),
+    );
+  });
+
+  routes.openapi(ROUTES.getDeath, (c) => {
+    const { id } = c.req.valid("param");
     const view = readTogether(db, () => {
       const death = found(readDeath(db, id), "death", id);
       return deathView(death, death.gravestoneId === null ? undefined : readGravestone(db, death.gravestoneId));
@@ -50,10 +49,9 @@ export function readRoutes({ db, health }: Services): Hono<Api> {
     return c.json(view);
   });
 
-  routes.get("/piles/:tileKey", (c) => {
-    const tileKey = c.req.param("tileKey");
-    if (!TILE_KEY.test(tileKey)) throw badRequest("tileKey: must be floor(x)_floor(z), such as 12_-3");
-    const playerId = c.req.query("viewer");
+  routes.openapi(ROUTES.getPile, (c) => {
+    const { tileKey } = c.req.valid("param");
+    const playerId = c.req.valid("query").viewer;
     const viewer = playerId === undefined ? undefined : { playerId, test: playerId.startsWith(TEST_PLAYER_PREFIX) };
     return c.json(
       pileView(
@@ -63,20 +61,18 @@ export function readRoutes({ db, health }: Services): Hono<Api> {
     );
   });
 
-  routes.get("/resources/:id", (c) => {
-    const id = c.req.param("id");
-    return c.json(resourceView(found(readNode(db, id), "resource node", id)));
+  routes.openapi(ROUTES.getResource, (c) => {
+    const { nodeId } = c.req.valid("param");
+    return c.json(resourceView(found(readNode(db, nodeId), "resource node", nodeId)));
   });
 
-  routes.get("/snapshot", (c) => c.json(snapshotOf(readState(db))));
-  routes.get("/audit", staffOnly, (c) =>
-    c.json({ entries: readAudit(db, valid(auditQuery, c.req.query())).map(withoutNulls) }),
-  );
-  routes.get("/status", staffOnly, (c) => c.json(health.status()));
+  routes.openapi(ROUTES.getSnapshot, (c) => c.json(snapshotOf(readState(db, { containers: false }))));
+  routes.openapi(ROUTES.getAudit, (c) => c.json({ entries: readAudit(db, c.req.valid("query")).map(withoutNulls) }));
+  routes.openapi(ROUTES.getStatus, (c) => c.json(health.status()));
 
   return routes;
 }
 
-function withoutNulls(row: AuditRow): object {
-  return Object.fromEntries(Object.entries(row).filter(([, value]) => value !== null));
+function withoutNulls(row: AuditRow): AuditRecord {
+  return Object.fromEntries(Object.entries(row).filter(([, value]) => value !== null)) as unknown as AuditRecord;
 }

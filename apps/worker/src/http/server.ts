@@ -1,13 +1,13 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { getRequestListener } from "@hono/node-server";
-import { UserError } from "@sexton/db";
+import { UserError } from "@sexton/protocol";
 import type { Hono } from "hono";
 import type { Api } from "./context.ts";
 
 const HEADERS_TIMEOUT_MS = 10_000;
 const KEEP_ALIVE_MS = 65_000;
-const MAX_CONNECTIONS = 4096;
+export const MAX_CONNECTIONS = 4096;
 /** Time for the last answers to be written before event streams are cut. */
 const CLOSING_GRACE_MS = 200;
 

@@ -21,7 +21,7 @@ export async function listJobs({ queue }: Store): Promise<RetryJob[]> {
 }
 
 /** BullMQ has no length limit, so this counts and then adds. Calls must not overlap. */
-export async function admit(store: Store, playerIds: string[]): Promise<{ queued: string[]; overflowed: string[] }> {
+export async function enqueue(store: Store, playerIds: string[]): Promise<{ queued: string[]; overflowed: string[] }> {
   const jobs = await listJobs(store);
   // A job left by an earlier run serves as well as a new one, unless it has already begun.
   const served = new Set(jobs.filter((job) => job.state !== "active").map((job) => job.playerId));

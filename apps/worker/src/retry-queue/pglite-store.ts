@@ -41,7 +41,6 @@ export async function openPgliteStore(
   consumer.on("error", () => {});
   return {
     queue,
-    isRemote: false,
     // PGlite has no background processes, so nothing else frees dead rows or old WAL.
     async tidy() {
       await db.exec("VACUUM");

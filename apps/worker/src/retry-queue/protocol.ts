@@ -23,7 +23,7 @@ export type ToThread = { type: "offer"; playerIds: string[] } | { type: "saved";
 export type FromThread =
   | { type: "unreachable"; reason: string }
   | { type: "jobs"; jobs: RetryJob[] }
-  | { type: "admitted"; queued: string[]; overflowed: string[] }
+  | { type: "enqueued"; queued: string[]; overflowed: string[] }
   | { type: "save"; callId: number; playerId: string };
 
 export function messageOf(error: unknown): string {

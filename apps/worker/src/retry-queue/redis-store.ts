@@ -7,23 +7,32 @@ import { CONSUMER_OPTIONS, type JobData, PRODUCER_OPTIONS, QUEUE_NAME, type RunJ
 /** A frozen Redis keeps its sockets open, so only a timeout reveals it. */
 const ANSWER_TIMEOUT_MS = 3000;
 
-/** Waits for as long as Redis is away, saying why after each try. */
+/** Waits for as long as Redis is away or refuses writes, saying why after each try. */
 export async function openRedisStore(
   { url, worldId }: { url: string; worldId: string },
   runJob: RunJob,
   onUnreachable: (reason: string) => void,
 ): Promise<Store> {
-  const connection = await connectWhenReachable(url, onUnreachable);
   const prefix = `sexton:${encodeURIComponent(worldId)}`;
+  const connection = await connectWhenWritable(url, prefix, onUnreachable);
   const queue = new Queue<JobData>(QUEUE_NAME, { ...PRODUCER_OPTIONS, prefix, connection });
   const consumer = new Worker<JobData>(QUEUE_NAME, runJob, { ...CONSUMER_OPTIONS, prefix, connection: { url } });
   // An outage also fails the next poll, which is where it is handled.
   queue.on("error", () => {});
   consumer.on("error", () => {});
-  return { queue, isRemote: true };
+  return { queue, probe: () => tryWriting(connection, prefix) };
 }
 
-async function connectWhenReachable(url: string, onUnreachable: (reason: string) => void): Promise<Redis> {
+/** A Redis that is out of memory or read-only still answers PING and every read. */
+async function tryWriting(redis: Redis, prefix: string): Promise<void> {
+  await redis.set(`${prefix}:probe`, "1", "PX", BEAT_MS);
+}
+
+async function connectWhenWritable(
+  url: string,
+  prefix: string,
+  onUnreachable: (reason: string) => void,
+): Promise<Redis> {
   for (;;) {
     // It never reconnects or holds commands back: a command that can't be sent now must fail now.
     const redis = new Redis(url, {
@@ -40,7 +49,7 @@ async function connectWhenReachable(url: string, onUnreachable: (reason: string)
     });
     try {
       await redis.connect();
-      await redis.ping();
+      await tryWriting(redis, prefix);
       return redis;
     } catch (error) {
       redis.disconnect();

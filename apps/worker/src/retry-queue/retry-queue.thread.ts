@@ -1,7 +1,7 @@
 // Once its store is open, this thread recovers from nothing: any failure is left to end it, and its supervisor
 // starts another. That drops every socket, timer and half-sent command at once, which closing BullMQ can't promise.
 import { parentPort, workerData } from "node:worker_threads";
-import { admit, listJobs, playerIdOf } from "./jobs.ts";
+import { enqueue, listJobs, playerIdOf } from "./jobs.ts";
 import { BEAT_MS, type FromThread, type ThreadData, type ToThread } from "./protocol.ts";
 import type { RunJob, Store } from "./store.ts";
 
@@ -25,10 +25,12 @@ async function openStore(settings: ThreadData): Promise<Store> {
 }
 
 const store = await openStore(workerData);
+/** Only this thread changes the embedded store, so that one needs no polling while it is empty. */
+const isShared = workerData.backend === "redis";
 let mayHoldJobs = true;
 
 async function report(): Promise<void> {
-  const jobs = mayHoldJobs || store.isRemote ? await listJobs(store) : [];
+  const jobs = mayHoldJobs || isShared ? await listJobs(store) : [];
   send({ type: "jobs", jobs });
   if (mayHoldJobs && jobs.length === 0) await store.tidy?.();
   mayHoldJobs = jobs.length > 0;
@@ -36,11 +38,12 @@ async function report(): Promise<void> {
 
 async function takeOffer(playerIds: string[]): Promise<void> {
   mayHoldJobs = true;
-  send({ type: "admitted", ...(await admit(store, playerIds)) });
+  send({ type: "enqueued", ...(await enqueue(store, playerIds)) });
   await report();
 }
 
 async function beat(): Promise<void> {
+  await store.probe?.();
   await report();
   setTimeout(() => inTurn(beat), BEAT_MS);
 }

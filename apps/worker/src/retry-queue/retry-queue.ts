@@ -102,7 +102,7 @@ class SupervisedRetryQueue implements RetryQueue {
       case "jobs":
         this.takeListing(message.jobs);
         break;
-      case "admitted":
+      case "enqueued":
         for (const retry of this.stillOffered(message.queued)) retry.stage = "queued";
         for (const retry of this.stillOffered(message.overflowed)) this.settle(retry, "full", "The queue is full");
         break;

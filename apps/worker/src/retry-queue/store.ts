@@ -17,8 +17,8 @@ export interface Store {
     getJobCountByTypes(...states: RetryJobState[]): Promise<number>;
     getJobs(states: RetryJobState[]): Promise<Pick<Job<JobData>, "id" | "data" | "timestamp">[]>;
   };
-  /** Whether it can change or fail while we leave it alone, and so has to be polled even when empty. */
-  isRemote: boolean;
+  /** Rejects unless a job could be added now. A store that can fail while we leave it alone has one. */
+  probe?(): Promise<void>;
   /** Called when the last job has gone. */
   tidy?(): Promise<void>;
   close?(): Promise<void>;

@@ -1,6 +1,11 @@
 import { setTimeout as sleep, setImmediate as yieldToMessages } from "node:timers/promises";
 import { TICK_MS } from "@sexton/sim";
 
+/** On the game's clock, a staff request that has waited this long gets a tick of its own. */
+export const STAFF_WAIT_MS = 1000;
+/** More than three ticks. A game that has ended none for this long is silent, and a worker that should have is stalled. */
+export const QUIET_MS = 2000;
+
 /** Up to this much lateness is made good by a shorter wait. Any more would bunch two ticks together. */
 const MAX_CORRECTION_MS = TICK_MS / 4;
 

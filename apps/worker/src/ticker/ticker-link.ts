@@ -1,6 +1,6 @@
 import { EventEmitter } from "node:events";
 import { Worker } from "node:worker_threads";
-import { UserError } from "@sexton/db";
+import { UserError } from "@sexton/protocol";
 import type { FromTicker, TickerRequest, TickerSetup, ToTicker } from "./protocol.ts";
 
 /** The ticker stopped before it answered. Nothing of the request was committed. */

@@ -2,8 +2,9 @@
 import { existsSync } from "node:fs";
 import { inspect } from "node:util";
 import { parentPort, workerData } from "node:worker_threads";
-import { dataFiles, explainingProblems, UserError, writeTogether } from "@sexton/db";
-import { admit, type Input, TICK_MS } from "@sexton/sim";
+import { UserError } from "@sexton/protocol";
+import { type Input, TICK_MS, validateCommand } from "@sexton/sim";
+import { dataFiles, explainingProblems, writeTogether } from "@sexton/sqlite";
 import { createDemo } from "../demo/index.ts";
 import { Engine } from "../engine/engine.ts";
 import type { FromTicker, TickerSetup } from "./protocol.ts";
@@ -17,6 +18,16 @@ const DEMO_HISTORY_PLAYER_TICKS = 300_000;
 const { settings, catalog }: TickerSetup = workerData;
 const post = (message: FromTicker) => parentPort?.postMessage(message);
 
+const PROGRESS_EVERY_MS = 5000;
+let reportedAt = 0;
+
+function reportConversion(doing: string, notice = false): void {
+  if (notice) post({ kind: "converting" });
+  else if (performance.now() - reportedAt < PROGRESS_EVERY_MS) return;
+  reportedAt = performance.now();
+  post({ kind: "progress", doing });
+}
+
 function load(): { engine: Engine; demoInputs: () => Input[] } {
   const { demoPlayers, clock, seed, dataDir } = settings;
   const wantsHistory = demoPlayers > 0 && clock === "realtime" && !existsSync(dataFiles(dataDir).world);
@@ -29,10 +40,11 @@ function load(): { engine: Engine; demoInputs: () => Input[] } {
     catalog,
     demo: demoPlayers > 0,
     timeMs: openedAtMs - historyTicks * TICK_MS,
+    onProgress: reportConversion,
   });
 
   const demo = demoPlayers > 0 ? createDemo({ count: demoPlayers, seed: seed ?? openedAtMs }) : undefined;
-  const demoInputs = () => demo?.nextCommands(engine.world).map((command) => admit(command, "game")) ?? [];
+  const demoInputs = () => demo?.nextCommands(engine.world).map((command) => validateCommand(command, "game")) ?? [];
   if (wantsHistory) {
     post({ kind: "progress", doing: "Playing the demo world's first minutes" });
     // One transaction, since nobody is waiting to hear of any of these ticks. They are dated from the moving present,

@@ -1,17 +1,20 @@
 import { setImmediate as yieldToMessages } from "node:timers/promises";
-import { saveCheckpoint } from "@sexton/db";
-import { type Input, TICK_MS } from "@sexton/sim";
+import { inspect } from "node:util";
+import { saveCheckpoint, saveRecountPosition } from "@sexton/db";
+import { saveHours, saveItemCounts } from "@sexton/db/economy";
+import { type Input, isBroken, TICK_MS } from "@sexton/sim";
+import { DamagedBlock } from "@sexton/sqlite";
 import type { Engine, SteppedTick } from "../engine/engine.ts";
 import { writeProblem } from "../engine/problems.ts";
 import { countTick } from "../metrics/tick-counts.ts";
-import { pause, RealtimeClock } from "./clock.ts";
+import { pause, QUIET_MS, RealtimeClock } from "./clock.ts";
 import type { FromTicker, TickerSetup, ToTicker } from "./protocol.ts";
 import { Upkeep } from "./upkeep.ts";
+import { type Waiter, Waiting } from "./waiting.ts";
 
 const FIRST_COMMIT_RETRY_MS = 50;
 
-type Batch = Extract<ToTicker, { kind: "commands" }>;
-type Advance = Extract<ToTicker, { kind: "ticks" }>;
+const inputsOf = (request: Waiter) => (request.kind === "commands" ? request.inputs : []);
 
 /** Drives an engine: decides when it ticks and with which requests, and answers them once the tick is durable. */
 export class Ticker {
@@ -21,8 +24,7 @@ export class Ticker {
   readonly #demoInputs: () => Input[];
   readonly #upkeep: Upkeep;
   readonly #stopping = new AbortController();
-  /** In order of arrival. The main thread bounds it. */
-  readonly #waiting: (Batch | Advance)[] = [];
+  readonly #waiting: Waiting;
   #wake = () => {};
 
   constructor(
@@ -35,19 +37,31 @@ export class Ticker {
     this.#settings = settings;
     this.#demoInputs = demoInputs;
     this.#post = post;
+    this.#waiting = new Waiting(settings.maxCommandsPerTick);
     this.#upkeep = new Upkeep(engine.db, settings.retention);
   }
 
   /** Resolves once told to stop. */
   run(): Promise<void> {
-    return this.#settings.clock === "manual" ? this.#tickOnRequest() : this.#tickOnTime();
+    switch (this.#settings.clock) {
+      case "realtime":
+        return this.#tickOnTime();
+      case "manual":
+        return this.#tickOnRequest();
+      case "game":
+        return this.#tickWithGame();
+    }
   }
 
   receive(message: ToTicker): void {
     switch (message.kind) {
       case "commands":
       case "ticks":
-        this.#waiting.push(message);
+      case "reload":
+        this.#waiting.add(message, performance.now());
+        break;
+      case "endTickEarly":
+        this.#waiting.endTickEarly();
         break;
       case "retrySave":
         this.#retrySave(message.requestId, message.playerId);
@@ -60,6 +74,15 @@ export class Ticker {
         break;
       case "checkpoint":
         this.#attempt("storing a checkpoint", () => saveCheckpoint(this.#engine.db, message.checkpoint));
+        break;
+      case "recountPosition":
+        this.#attempt("storing the recount's position", () => saveRecountPosition(this.#engine.db, message.position));
+        break;
+      case "economyHours":
+        this.#attempt("storing the economy's hours", () => saveHours(this.#engine.db, message.update));
+        break;
+      case "itemCounts":
+        this.#attempt("storing the counts of items", () => saveItemCounts(this.#engine.db, message.update));
         break;
       case "stop":
         this.#stopping.abort();
@@ -75,22 +98,20 @@ export class Ticker {
     const clock = new RealtimeClock();
     for (;;) {
       const latenessMs = await clock.nextTick(this.#stopping.signal);
-      if (this.#stopped || !(await this.#tick(this.#takeBatches(), latenessMs))) return;
+      if (this.#stopped || !(await this.#tick(this.#waiting.takeWhatFits(), latenessMs))) return;
       this.#betweenTicks(clock.slackMs);
     }
   }
 
   async #tickOnRequest(): Promise<void> {
     while (!this.#stopped) {
-      const request = this.#waiting.shift();
+      const request = this.#waiting.takeFirst();
       if (!request) {
-        await new Promise<void>((wake) => {
-          this.#wake = wake;
-        });
+        await this.#nextMessage();
         continue;
       }
       for (let left = request.kind === "ticks" ? request.count : 1; left > 0; left--) {
-        if (this.#stopped || !(await this.#tick(request.kind === "commands" ? [request] : [], 0))) return;
+        if (this.#stopped || !(await this.#tick(request.kind === "ticks" ? [] : [request], 0))) return;
         this.#betweenTicks(0);
         await yieldToMessages();
       }
@@ -98,24 +119,41 @@ export class Ticker {
     }
   }
 
-  /** Whole requests up to the tick's limit, and always at least one. */
-  #takeBatches(): Batch[] {
-    const batches: Batch[] = [];
-    let room = this.#settings.maxCommandsPerTick;
-    for (const request of this.#waiting) {
-      if (request.kind !== "commands" || (request.inputs.length > room && batches.length > 0)) break;
-      batches.push(request);
-      room -= request.inputs.length;
+  /** The next tick may be asked for at any moment, so chores are done a step at a time. */
+  async #tickWithGame(): Promise<void> {
+    let saveAt = performance.now() + QUIET_MS;
+    while (!this.#stopped) {
+      const requests = this.#waiting.takeDue(performance.now());
+      if (requests.length > 0) {
+        if (!(await this.#tick(requests, 0))) return;
+        this.#betweenTicks(0);
+        saveAt = performance.now() + QUIET_MS;
+      } else if (performance.now() >= saveAt) {
+        this.#saveInSilence();
+        saveAt = performance.now() + QUIET_MS;
+      } else if (this.#upkeep.hasMoreToPrune) {
+        this.#attempt("pruning", () => this.#upkeep.prune(this.#engine.world.tick, 0));
+      } else await this.#nextMessage(Math.min(saveAt, this.#waiting.staffDueAt));
+      await yieldToMessages();
     }
-    this.#waiting.splice(0, batches.length);
-    return batches;
+  }
+
+  async #nextMessage(until?: number): Promise<void> {
+    let timer: NodeJS.Timeout | undefined;
+    await new Promise<void>((wake) => {
+      this.#wake = wake;
+      if (until !== undefined) timer = setTimeout(wake, Math.max(1, Math.ceil(until - performance.now())));
+    });
+    clearTimeout(timer);
   }
 
   /** False if the worker was told to stop while the tick could not be committed. */
-  async #tick(batches: Batch[], latenessMs: number): Promise<boolean> {
+  async #tick(requests: Waiter[], latenessMs: number): Promise<boolean> {
     const engine = this.#engine;
+    const reload = requests.find((request) => request.kind === "reload");
+    if (reload) engine.reloadNext(reload.audit, reload.catalogJson && JSON.parse(reload.catalogJson));
     const demo = this.#demoInputs();
-    const inputs = demo.concat(...batches.map((batch) => batch.inputs));
+    const inputs = demo.concat(requests.flatMap(inputsOf));
     const stepped = engine.step(inputs, Date.now(), latenessMs);
     if (!(await this.#commit(stepped))) return false;
     if (stepped.output.newDeaths.length > 0 && engine.faults.take("crash_after_commit"))
@@ -123,14 +161,17 @@ export class Ticker {
 
     const { tick, counters } = engine.world;
     const answers = () => {
-      const results = stepped.results.slice(demo.length);
-      for (const batch of batches)
-        this.#reply(batch, { tick, seq: counters.event, results: results.splice(0, batch.inputs.length) });
+      let from = demo.length;
+      for (const request of requests) {
+        const results = stepped.results.slice(from, from + inputsOf(request).length);
+        this.#reply(request, { tick, seq: counters.event, results });
+        from += results.length;
+      }
     };
-    // A real clock answers as early as it can. A manual one answers last, so that its caller sees a finished tick.
-    if (this.#settings.clock === "realtime") answers();
+    // A manual clock answers last, so that its caller sees a finished tick. The others answer as early as they can.
+    if (this.#settings.clock !== "manual") answers();
     const { timing, toRetry, failures, problem } = engine.finish(stepped);
-    const counts = countTick(inputs, stepped);
+    const counts = countTick(inputs, stepped, engine.world.catalog);
     this.#post({
       kind: "ticked",
       report: {
@@ -140,6 +181,8 @@ export class Ticker {
         saveFailures: failures,
         saveProblem: problem,
         unsavedPlayers: engine.unsavedPlayers,
+        brokenCommands: stepped.input.commands.filter(isBroken).length,
+        bug: stepped.bugs.length > 0 ? inspect(stepped.bugs[0]) : undefined,
       },
     });
     if (this.#settings.clock === "manual") answers();
@@ -170,6 +213,11 @@ export class Ticker {
     }
   }
 
+  #saveInSilence(): void {
+    this.#attempt("saving while the game is silent", () => this.#engine.saveEverything());
+    this.#post({ kind: "savedInSilence", unsavedPlayers: this.#engine.unsavedPlayers });
+  }
+
   #betweenTicks(slackMs: number): void {
     this.#attempt("pruning and draining the WAL", () => this.#upkeep.afterTick(this.#engine.world.tick, slackMs));
   }
@@ -179,7 +227,8 @@ export class Ticker {
     try {
       work();
     } catch (error) {
-      this.#post({ kind: "upkeepFailed", task, problem: writeProblem(error) });
+      const problem = error instanceof DamagedBlock ? `${error.message}. Run \`sexton verify\`` : writeProblem(error);
+      this.#post({ kind: "upkeepFailed", task, problem });
     }
   }
 

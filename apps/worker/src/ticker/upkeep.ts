@@ -1,4 +1,7 @@
-import { type Db, drainWal, pruneStep } from "@sexton/db";
+import { pruneStep } from "@sexton/db";
+import { summarisedThrough } from "@sexton/db/economy";
+import { msToTicks } from "@sexton/sim";
+import { type Db, drainWal } from "@sexton/sqlite";
 import type { Retention } from "../settings.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -14,6 +17,7 @@ export class Upkeep {
   readonly #db: Db;
   readonly #retention: Retention;
   #pruneAtTick = 0;
+  hasMoreToPrune = false;
 
   constructor(db: Db, retention: Retention) {
     this.#db = db;
@@ -22,21 +26,23 @@ export class Upkeep {
 
   afterTick(tick: number, slackMs: number): void {
     if (tick % DRAIN_EVERY_TICKS === 0) drainWal(this.#db);
-    else if (tick >= this.#pruneAtTick) {
-      // Set first, so that a step which throws isn't tried again at every tick.
-      this.#pruneAtTick = tick + REST_TICKS;
-      if (this.#prune(Math.min(MAX_PRUNING_MS, slackMs / 2)) === "more to do") this.#pruneAtTick = tick + 1;
-    }
+    else if (this.hasMoreToPrune || tick >= this.#pruneAtTick) this.prune(tick, Math.min(MAX_PRUNING_MS, slackMs / 2));
   }
 
   /** Always takes one step, so that a world with no slack at all doesn't also fill its disk. */
-  #prune(budgetMs: number): "done" | "more to do" {
+  prune(tick: number, budgetMs: number): void {
+    // Set first, so that a step which throws isn't tried again at once.
+    this.hasMoreToPrune = false;
+    this.#pruneAtTick = tick + REST_TICKS;
     const until = performance.now() + budgetMs;
+    const [logMs, ledgerMs] = [this.#retention.logDays * DAY_MS, this.#retention.ledgerDays * DAY_MS];
     const cutoffs = {
-      logBeforeMs: Date.now() - this.#retention.logDays * DAY_MS,
-      ledgerBeforeMs: Date.now() - this.#retention.ledgerDays * DAY_MS,
+      logBeforeMs: Date.now() - logMs,
+      logThroughTick: tick - msToTicks(logMs),
+      ledgerBeforeMs: Date.now() - ledgerMs,
+      ledgerThroughTick: tick - msToTicks(ledgerMs),
+      ledgerThroughEntry: summarisedThrough(this.#db),
     };
-    while (pruneStep(this.#db, cutoffs)) if (performance.now() >= until) return "more to do";
-    return "done";
+    while (!this.hasMoreToPrune && pruneStep(this.#db, cutoffs)) this.hasMoreToPrune = performance.now() >= until;
   }
 }
