@@ -12,7 +12,7 @@ export function backupCommand(): Command {
     .configureHelp({ showGlobalOptions: true })
     .action((file: string, flags: SharedFlags) => {
       const dataDir = existingDataDirOf(flags);
-      const { worldId, tick } = announcing(`Copying ${dataDir}`, () => writeBackup(dataDir, file));
+      const { worldId, tick } = announcing(`Copying ${dataDir}`, (report) => writeBackup(dataDir, file, report));
       console.log(
         `Backed up world "${worldId}" at tick ${grouped(tick)} to ${file} (${(statSync(file).size / 1e6).toFixed(1)} MB).`,
       );
@@ -24,7 +24,9 @@ export function backupCommand(): Command {
     .argument("<file>", "a file made by sexton backup")
     .action((file: string) => {
       const dataDir = dataDirOf(backup.opts<SharedFlags>());
-      const { worldId, tick } = announcing(`Checking and unpacking ${file}`, () => restoreBackup(file, dataDir));
+      const { worldId, tick } = announcing(`Checking and unpacking ${file}`, (report) =>
+        restoreBackup(file, dataDir, Date.now(), report),
+      );
       console.log(`Restored world "${worldId}" at tick ${grouped(tick)} into ${dataDir}.`);
       console.log("Tokens are not in a backup. Set the same ones as before, or copy tokens.json from the old folder.");
     });

@@ -1,5 +1,6 @@
-import { type LoadedManifests, loadManifests } from "@sexton/worker";
+import { type LoadedManifests, loadManifests } from "@sexton/manifests/folder";
 import { Command } from "commander";
+import { reloadCommand } from "./manifests-reload.ts";
 
 export function manifestsCommand(): Command {
   const manifests = new Command("manifests").description("Work with a game's manifests");
@@ -12,7 +13,7 @@ export function manifestsCommand(): Command {
       const loaded = loadManifests(dir);
       console.log(options.json ? JSON.stringify({ ...loaded.counts, warnings: loaded.warnings }) : summarise(loaded));
     });
-  return manifests;
+  return manifests.addCommand(reloadCommand());
 }
 
 function summarise({ catalog, counts, warnings }: LoadedManifests): string {

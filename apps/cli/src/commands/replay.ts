@@ -1,5 +1,8 @@
-import { type Db, playerAtTick, readMeta, replayWorld, UserError } from "@sexton/db";
-import { type ItemStack, totalItems } from "@sexton/sim";
+import { playerAtTick, readMeta, replayWorld } from "@sexton/db";
+import type { ItemStack } from "@sexton/protocol";
+import { UserError } from "@sexton/protocol";
+import { SIMULATION_VERSION, totalItems } from "@sexton/sim";
+import type { Db } from "@sexton/sqlite";
 import { Command } from "commander";
 import { addSharedFlags, existingDataDirOf, type SharedFlags } from "../flags/shared.ts";
 import { wholeNumber } from "../flags/values.ts";
@@ -45,13 +48,17 @@ function compare(db: Db, { until, json }: ReplayFlags): void {
     (stretch) => stretch.lastTick > stretch.afterTick,
   )) {
     console.log(
-      `Skipped ticks ${afterTick + 1} to ${lastTick}, which version ${simulationVersion} of the simulation made.`,
+      `Skipped ticks ${afterTick + 1} to ${lastTick}, which version ${simulationVersion} of the simulation made. This release has version ${SIMULATION_VERSION}.`,
     );
   }
   if (difference) {
     console.error(`Tick ${difference.tick} differs, first at ${difference.record}:`);
     console.error(`  stored:   ${JSON.stringify(difference.stored) ?? "nothing"}`);
     console.error(`  replayed: ${JSON.stringify(difference.replayed) ?? "nothing"}`);
+    return;
+  }
+  if (replayed.length === 0) {
+    console.log("Nothing was replayed, so nothing was compared.");
     return;
   }
   const ticks = replayed.reduce((sum, { afterTick, lastTick }) => sum + lastTick - afterTick, 0);

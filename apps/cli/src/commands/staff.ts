@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { text } from "node:stream/consumers";
-import { type Db, explainingProblems, UserError } from "@sexton/db";
+import { UserError } from "@sexton/protocol";
+import { type Db, explainingProblems } from "@sexton/sqlite";
 import {
   addMember,
   COMMAND_LINE_ACTOR,
@@ -15,7 +16,7 @@ import {
   setDisabled,
   setPassword,
   setRole,
-} from "@sexton/db/staff";
+} from "@sexton/staff";
 import { Argument, Command, Option } from "commander";
 import type { z } from "zod";
 import { addSharedFlags, existingDataDirOf, type SharedFlags } from "../flags/shared.ts";

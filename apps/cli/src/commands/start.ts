@@ -1,11 +1,11 @@
-import { dataFiles } from "@sexton/db";
+import { dataFiles } from "@sexton/sqlite";
 import { startWorker } from "@sexton/worker";
 import { Command, Option } from "commander";
 import { startConsole } from "../console/index.ts";
 import { serveUntil } from "../console/lifetime.ts";
 import { consolePortOption } from "../flags/console.ts";
 import { addWorkerFlags, loggerOf, type WorkerFlags, workerPortOption, workerSettingsOf } from "../flags/worker.ts";
-import { stopRequested } from "../terminal/signals.ts";
+import { stopRequested, untilStarted } from "../terminal/signals.ts";
 import { counted } from "../terminal/text.ts";
 import { printWelcome } from "../terminal/welcome.ts";
 
@@ -28,7 +28,9 @@ async function start(flags: StartFlags): Promise<void> {
   const stop = stopRequested();
   const settings = workerSettingsOf(flags, flags.workerPort);
   const { dataDir, host, demoPlayers } = settings;
-  const worker = await startWorker(settings, loggerOf(flags), (doing) => console.error(`${doing}…`));
+  const worker = await untilStarted(stop, (onResumable) =>
+    startWorker(settings, loggerOf(flags), (doing) => console.error(`${doing}…`), onResumable),
+  );
   const done = Promise.race([stop, worker.ended]);
   // Its failure is reported by `worker.stop` below, even if it comes while the console is starting.
   done.catch(() => {});

@@ -1,5 +1,5 @@
 import { verifyWorld } from "@sexton/db";
-import { verifyStaffAudit } from "@sexton/db/staff";
+import { verifyStaff } from "@sexton/staff";
 import { Command } from "commander";
 import { addSharedFlags, existingDataDirOf, type SharedFlags } from "../flags/shared.ts";
 import { readingWorld } from "../reading-world.ts";
@@ -10,18 +10,20 @@ const PROBLEMS_LISTED = 100;
 
 export function verifyCommand(): Command {
   const command = new Command("verify").description(
-    "Recount the ledger against all holdings, and check the audit chains",
+    "Recount the ledger against all holdings, and check every table, index and audit chain",
   );
   return addSharedFlags(command, ["data"]).action((flags: SharedFlags) => {
     const dataDir = existingDataDirOf(flags);
-    const world = readingWorld(dataDir, (db) => withProgress((report) => verifyWorld(db, report)));
-    const staff = verifyStaffAudit(dataDir);
+    const world = readingWorld(dataDir, (db, original) => withProgress((report) => verifyWorld(db, report, original)), {
+      atLength: true,
+    });
+    const staff = verifyStaff(dataDir);
     const problems = [...world.problems, ...staff.problems];
 
     const checked = [
       counted(world.ledgerEntries, "ledger entry", "ledger entries"),
       counted(world.deaths, "death"),
-      counted(world.auditRows + staff.rows, "audit row"),
+      counted(world.auditRows + staff.auditRows, "audit row"),
     ];
     console.log(`Checked ${dataDir} at tick ${grouped(world.tick)}: ${checked.join(", ")}.`);
     if (problems.length === 0) {

@@ -1,7 +1,7 @@
 import { startWorker } from "@sexton/worker";
 import { Command } from "commander";
 import { addWorkerFlags, loggerOf, type WorkerFlags, workerPortOption, workerSettingsOf } from "../flags/worker.ts";
-import { stopRequested } from "../terminal/signals.ts";
+import { stopRequested, untilStarted } from "../terminal/signals.ts";
 
 export function workerCommand(): Command {
   const command = new Command("worker").description("Run the worker alone: the clock, the API and the metrics");
@@ -9,7 +9,9 @@ export function workerCommand(): Command {
     async (flags: WorkerFlags & { port: number }) => {
       const stop = stopRequested();
       const log = loggerOf(flags);
-      const worker = await startWorker(workerSettingsOf(flags, flags.port), log, (doing) => log.info(doing));
+      const worker = await untilStarted(stop, (onResumable) =>
+        startWorker(workerSettingsOf(flags, flags.port), log, (doing) => log.info(doing), onResumable),
+      );
       await Promise.race([worker.ended, stop.then(worker.stop)]);
     },
   );

@@ -1,5 +1,5 @@
 // The console's process, which `startConsole` forks.
-import { UserError } from "@sexton/db";
+import { UserError } from "@sexton/protocol";
 import { type ServerReport, serve } from "./serve.ts";
 
 const report = (message: ServerReport, then?: () => void) => process.send?.(message, undefined, {}, then);

@@ -3,7 +3,8 @@ import { existsSync } from "node:fs";
 import { constants, getPriority, setPriority } from "node:os";
 import { resolve } from "node:path";
 import { readSettings } from "@sexton/console/settings";
-import { packagePath, UserError } from "@sexton/db";
+import { UserError } from "@sexton/protocol";
+import { packagePath } from "@sexton/sqlite";
 import type { ServerOptions, ServerReport } from "./serve.ts";
 
 export interface ConsoleOptions {

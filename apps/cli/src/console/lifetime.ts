@@ -1,4 +1,4 @@
-import { UserError } from "@sexton/db";
+import { UserError } from "@sexton/protocol";
 import type { RunningConsole } from "./index.ts";
 
 /** Serves until `stop` settles, then stops the console. A console that ends by itself is an error. */

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import { readSettings } from "@sexton/console/settings";
-import { UserError } from "@sexton/db";
-import { createStaffDb, issueSetupToken } from "@sexton/db/staff";
+import { UserError } from "@sexton/protocol";
+import { createStaffDb, issueSetupToken } from "@sexton/staff";
 import next from "next";
 import { createGate } from "./gate.ts";
 

@@ -1,5 +1,5 @@
 // The one place where the command line reads variables that are not a flag's. Secrets have no flags: `ps` shows those.
-import { UserError } from "@sexton/db";
+import { UserError } from "@sexton/protocol";
 import type { WorkerSettings } from "@sexton/worker";
 
 /** Commander takes a switch's variable as on if it is set at all, and an empty variable as a value. */

@@ -2,7 +2,8 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { dataFiles, packagePath } from "@sexton/db";
+import { CLOCKS, type Clock } from "@sexton/protocol";
+import { dataFiles, hasUnfinishedRestore, packagePath } from "@sexton/sqlite";
 import { type Command, Option } from "commander";
 import { wholeNumber, worldId } from "./values.ts";
 
@@ -13,7 +14,7 @@ export interface SharedFlags {
   world?: string;
   seed?: number;
   demo: number;
-  clock: "realtime" | "manual";
+  clock: Clock;
   allowFaults?: boolean;
 }
 
@@ -35,9 +36,9 @@ const sharedOptions = () => ({
     .env("SEXTON_DEMO")
     .argParser(wholeNumber(0, 20_000))
     .default(0),
-  clock: new Option("--clock <kind>", "manual ticks only when asked")
+  clock: new Option("--clock <kind>", "game ticks when the game sends endTick, and manual at each request")
     .env("SEXTON_CLOCK")
-    .choices(["realtime", "manual"])
+    .choices(CLOCKS)
     .default("realtime"),
   allowFaults: new Option("--allow-faults", "accept injected faults, for testing").env("SEXTON_ALLOW_FAULTS"),
 });
@@ -66,5 +67,5 @@ export function dataDirOf({ data, demo, manifests }: Pick<SharedFlags, "data" | 
 /** For commands that work on a world that exists: with no folder named and no real world, the demo is meant. */
 export function existingDataDirOf(flags: Pick<SharedFlags, "data" | "demo" | "manifests">): string {
   const candidates = [dataDirOf(flags), dataDirOf({ ...flags, demo: 1 })] as const;
-  return candidates.find((dir) => existsSync(dataFiles(dir).world)) ?? candidates[0];
+  return candidates.find((dir) => existsSync(dataFiles(dir).world) || hasUnfinishedRestore(dir)) ?? candidates[0];
 }

@@ -14,3 +14,16 @@ export function stopRequested(): Promise<void> {
     }
   });
 }
+
+/**
+ * Waits for `start`. Once that has said that its work can be resumed, as a conversion that takes hours can, `stop` ends
+ * the process without waiting for it.
+ */
+export async function untilStarted<T>(stop: Promise<void>, start: (onResumable: () => void) => Promise<T>): Promise<T> {
+  let started = false;
+  try {
+    return await start(() => void stop.then(() => started || process.exit(0)));
+  } finally {
+    started = true;
+  }
+}

@@ -1,33 +1,21 @@
-import { existsSync } from "node:fs";
-import { createClient, type SextonClient, SextonError } from "@sexton/client";
-import { dataFiles, UserError } from "@sexton/db";
-import { COMMAND_LINE_ACTOR } from "@sexton/db/staff";
-import { type CatalogIndex, type DeathSetup, type Loadout, loadoutOf, previewOf } from "@sexton/sim";
-import { tokensOf } from "@sexton/worker";
-import { secretsFromEnvironment } from "../flags/environment.ts";
-import { existingDataDirOf, type SharedFlags } from "../flags/shared.ts";
+import { type SextonClient, SextonError } from "@sexton/client";
+import { UserError } from "@sexton/protocol";
+import { type CatalogIndex, type DeathSetup, type Loadout, loadoutOf, previewOf, type Rules } from "@sexton/sim";
+import { COMMAND_LINE_ACTOR } from "@sexton/staff";
+import { describeFailure, type StaffClientFlags, staffClient } from "../staff-client.ts";
 
 /** A running world, as `sexton test-death` uses it. Every failure is a `UserError`. */
 export class LiveWorld {
   readonly #client: SextonClient;
 
-  constructor(flags: SharedFlags & { workerUrl: string }) {
-    const dataDir = existingDataDirOf(flags);
-    const { staffToken } = secretsFromEnvironment();
-    // Checked first, because `tokensOf` would make new tokens, which the running worker doesn't know.
-    if (!staffToken && !existsSync(dataFiles(dataDir).tokens)) {
-      throw new UserError(
-        "A live test death needs the staff token: set SEXTON_STAFF_TOKEN, or name the world's --data.",
-      );
-    }
-    const [token] = tokensOf("staff", { dataDir, staffToken });
-    this.#client = createClient({ url: flags.workerUrl, token, retry: false });
+  constructor(flags: StaffClientFlags) {
+    this.#client = staffClient(flags, "A live test death");
   }
 
-  async loadoutOf(playerId: string): Promise<Loadout> {
+  async loadoutOf(playerId: string, rules: Rules): Promise<Loadout> {
     const player = await this.#client.player(playerId).catch(explain);
     if (!player) throw new UserError(`There is no player ${JSON.stringify(playerId)} in the running world.`);
-    return loadoutOf(player);
+    return loadoutOf(player, rules);
   }
 
   async trigger(catalog: CatalogIndex, setup: DeathSetup, reason: string) {
@@ -42,6 +30,6 @@ export class LiveWorld {
 
 function explain(error: unknown): never {
   if (!(error instanceof SextonError)) throw error;
-  if (error.status === 401) throw new UserError("The worker refused the staff token. Is --data that of this world?");
-  throw new UserError(`${error.message}.${error.mayHaveRun ? " The test death may or may not have happened." : ""}`);
+  const doubt = error.mayHaveRun ? " The test death may or may not have happened." : "";
+  throw new UserError(describeFailure(error) + doubt);
 }

@@ -1,5 +1,7 @@
 // A test death as text for a terminal.
-import { type DeathPreview, type ItemStack, type Moment, TICK_MS, type ZoneType } from "@sexton/sim";
+
+import type { ItemStack, ZoneType } from "@sexton/protocol";
+import { type DeathPreview, type Moment, TICK_MS } from "@sexton/sim";
 import { counted, grouped } from "../terminal/text.ts";
 
 const ZONE_NAMES: Record<ZoneType, string> = {
@@ -8,20 +10,39 @@ const ZONE_NAMES: Record<ZoneType, string> = {
   DUEL_ARENA: "a duel or the arena",
 };
 
-export function describePreview({ zoneType, areaName, position, kept, dropped }: DeathPreview): string {
-  const rows = Object.entries({ Kept: kept, Dropped: dropped }).flatMap(([fate, items]) =>
+export function describePreview(preview: DeathPreview): string {
+  const { zoneType, areaName, position, kept, dropped, destroyed } = preview;
+  const shares = { Kept: kept, Dropped: dropped, ...(destroyed && { Destroyed: destroyed }) };
+  const rows = Object.entries(shares).flatMap(([fate, items]) =>
     items.length === 0
       ? [[fate, "nothing"]]
-      : items.map(({ name, quantity, value }, index) => [
+      : items.map(({ name, quantity, value, data }, index) => [
           index === 0 ? fate : "",
-          name,
+          data ? `${name} ${JSON.stringify(data)}` : name,
           grouped(quantity),
           grouped(quantity * value),
         ]),
   );
-  const place = `${areaName ?? "unmapped land"} (x ${position.x}, z ${position.z})`;
-  const heading = printable(`A death in ${place} counts as one in ${ZONE_NAMES[zoneType]}.`);
-  return `${heading}\n\n${table(["", "Item", "Quantity", "Value"], rows, [2, 3])}`;
+  const layer = position.layer === undefined ? "" : `, layer ${position.layer}`;
+  const place = `${areaName ?? "unmapped land"} (x ${position.x}, z ${position.z}${layer})`;
+  const heading = [`A death in ${place} counts as one in ${ZONE_NAMES[zoneType]}.`, ...describeRules(preview)];
+  return `${heading.map(printable).join("\n")}\n\n${table(["", "Item", "Quantity", "Value"], rows, [2, 3])}`;
+}
+
+/** The rules that applied besides the zone's. */
+function describeRules({ rules = {} }: DeathPreview): string[] {
+  const { itemsKept, alwaysKept, alwaysDestroyed, bound, droppedContainers, gravestonePausesOffline } = rules;
+  const lists = {
+    "Always kept": alwaysKept,
+    "Always destroyed": alwaysDestroyed,
+    "Bound to the owner": bound,
+    "Containers carried into it": droppedContainers,
+  };
+  return [
+    ...(itemsKept === undefined ? [] : [`It keeps ${counted(itemsKept, "unit")} by value.`]),
+    ...Object.entries(lists).flatMap(([label, ids]) => (ids ? [`${label}: ${ids.join(", ")}.`] : [])),
+    ...(gravestonePausesOffline ? ["Its gravestone doesn't age while the owner is offline."] : []),
+  ];
 }
 
 export function describeTimeline(timeline: Moment[]): string {
