@@ -2,8 +2,10 @@
 export async function register(): Promise<void> {
   // Next also compiles this file for its edge runtime, and leaves out only what such a test guards.
   if (process.env.NEXT_RUNTIME === "nodejs") {
-    const { runCourier } = await import("./approvals/courier");
+    const { keepSending } = await import("./approvals/background");
     const { appServices } = await import("./server/services");
-    void runCourier(appServices());
+    const { keepErasing } = await import("./server/erasures");
+    void keepSending(appServices());
+    void keepErasing(appServices());
   }
 }

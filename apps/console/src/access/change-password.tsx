@@ -1,6 +1,6 @@
 "use client";
 
-import { api } from "../frame/api";
+import { api } from "../ui/api";
 import { Dialog, DialogFooter } from "../ui/dialog";
 import { type FieldReader, Form, SubmitButton, TextField } from "../ui/form";
 import { useToast } from "../ui/toasts";

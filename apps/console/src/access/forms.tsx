@@ -1,6 +1,6 @@
 "use client";
 
-import { api } from "../frame/api";
+import { api } from "../ui/api";
 import { type FieldReader, Form, FormFailure, SubmitButton, TextField } from "../ui/form";
 
 export function NewPasswordField({ label }: { label: string }) {

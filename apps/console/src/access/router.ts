@@ -1,4 +1,4 @@
-import { addFirstAdmin, newMemberSchema, passwordSchema } from "@sexton/db/staff";
+import { addFirstAdmin, newMemberSchema, passwordSchema } from "@sexton/staff";
 import { z } from "zod";
 import { procedure, publicProcedure, router } from "../server/trpc";
 

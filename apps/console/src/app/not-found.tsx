@@ -1,13 +1,25 @@
 import Link from "next/link";
-import { Door } from "../access/door";
+import { SignedOutPage } from "../access/signed-out-page";
+import { requestContext } from "../server/request";
 import { buttonClass } from "../ui/button";
+import { Page } from "../ui/page";
+import ConsoleLayout from "./(console)/layout";
 
-export default function NotFound() {
+const WORDS = { title: "No such page", description: "The address may have been cut short or mistyped." };
+
+export default async function NotFound() {
+  const { session } = await requestContext();
+  const home = (
+    <Link href="/" className={buttonClass()}>
+      Go to the overview
+    </Link>
+  );
+  if (!session) return <SignedOutPage {...WORDS}>{home}</SignedOutPage>;
   return (
-    <Door title="No such page" description="The address may have been cut short or mistyped.">
-      <Link href="/" className={buttonClass()}>
-        Go to the overview
-      </Link>
-    </Door>
+    <ConsoleLayout>
+      <Page {...WORDS}>
+        <div>{home}</div>
+      </Page>
+    </ConsoleLayout>
   );
 }

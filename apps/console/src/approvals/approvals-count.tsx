@@ -1,7 +1,7 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { LIVE, trpc } from "../frame/api";
+import { LIVE, trpc } from "../ui/api";
 import { Badge } from "../ui/badge";
 import { formatNumber } from "../ui/format";
 

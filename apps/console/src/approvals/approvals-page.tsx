@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { BadgeCheck } from "lucide-react";
-import { LIVE_LIST, trpc } from "../frame/api";
+import { LIVE_LIST, trpc } from "../ui/api";
 import { Page, Section } from "../ui/page";
 import { PagedTable, usePaging } from "../ui/paged-table";
 import { Empty } from "../ui/query-view";
@@ -19,7 +19,7 @@ export function ApprovalsPage() {
   return (
     <Page
       title="Approvals"
-      description="Large restores, restores that mint, and compensations wait here for an admin who didn't ask for them."
+      description="Large restores, restores that mint, compensations and all that takes items back wait here for an admin who didn't ask for them."
     >
       <Section title="Waiting" description="Oldest first. Open one to approve or reject it." flush>
         <PagedTable

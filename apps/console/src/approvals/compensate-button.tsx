@@ -1,24 +1,24 @@
 "use client";
 
-import { type CarriedItem, MAX_STACK } from "@sexton/sim";
+import { MAX_STACK } from "@sexton/protocol";
+import { totalValue } from "@sexton/sim";
 import { keepPreviousData, useQuery, useQueryClient } from "@tanstack/react-query";
 import { Plus, X } from "lucide-react";
 import { useState } from "react";
-import { api, trpc } from "../frame/api";
-import type { Outputs } from "../server/root";
 import { ActionDialog } from "../ui/action-dialog";
+import type { Outputs } from "../ui/api";
+import { api, trpc } from "../ui/api";
 import { Button } from "../ui/button";
 import { formatNumber } from "../ui/format";
-import { totalValue } from "../ui/item";
 import { Picker } from "../ui/picker";
+import { TicketAndPayments } from "./earlier-payments";
 import { Total } from "./item-groups";
 import { QuantityRow, readQuantity } from "./quantity-row";
-import { TicketField } from "./ticket-field";
 
 type Found = Outputs["approvals"]["searchItems"];
 type Line = Found[number] & { text: string };
 
-const itemOf = ({ text, ...item }: Line): CarriedItem => ({ ...item, quantity: readQuantity(text, MAX_STACK) ?? 0 });
+const itemOf = ({ text, ...item }: Line) => ({ ...item, quantity: readQuantity(text, MAX_STACK) ?? 0 });
 
 export function CompensateButton({ playerId, playerName = playerId }: { playerId: string; playerName?: string }) {
   const [lines, setLines] = useState<Line[]>([]);
@@ -37,7 +37,7 @@ export function CompensateButton({ playerId, playerName = playerId }: { playerId
       }}
     >
       <ItemLines lines={lines} setLines={setLines} />
-      <TicketField />
+      <TicketAndPayments playerId={playerId} items={items} />
     </ActionDialog>
   );
 }
@@ -105,7 +105,7 @@ function ItemLine({ line, replace }: { line: Line; replace: (...lines: Line[]) =
       onChange={(text) => replace({ ...line, text })}
       end={remove}
     >
-      <span className="min-w-0 flex-1 truncate" title={line.itemId}>
+      <span className="min-w-0 flex-1 wrap-anywhere" title={line.itemId}>
         <bdi>{line.name}</bdi> <span className="text-muted text-xs">{formatNumber(line.value)} each</span>
       </span>
     </QuantityRow>

@@ -1,12 +1,12 @@
 "use client";
 
-import { api } from "../frame/api";
-import { useMember } from "../frame/status";
-import type { Outputs } from "../server/root";
 import { ActionDialog } from "../ui/action-dialog";
+import type { Outputs } from "../ui/api";
+import { api } from "../ui/api";
 import { formatNumber } from "../ui/format";
-import { itemsOf, valueOfPlan } from "./plan";
-import { kindOf } from "./wording";
+import { useMember } from "../ui/status";
+import { PlanView } from "./item-groups";
+import { itemsOf, kindOf, valueOfPlan } from "./plan";
 
 /** Whoever asked can withdraw a waiting request. Any other admin can reject or approve it. */
 export function DecisionButtons({ request }: { request: Outputs["approvals"]["request"] }) {
@@ -14,13 +14,28 @@ export function DecisionButtons({ request }: { request: Outputs["approvals"]["re
   const own = useMember().name === requestedBy;
   if (!review) return null;
   const name = `${kindOf(request).toLowerCase()} ${id}`;
+  if (review.paid && !own) {
+    return (
+      <ActionDialog
+        permission="approve"
+        label="Approve"
+        variant="primary"
+        title={`Approve ${name}`}
+        effect="This has been carried out, so nothing more is sent. The request is marked as delivered."
+        send={({ reason }) => api.approvals.approve.mutate({ id, reason })}
+        done={() => "Marked as delivered."}
+      />
+    );
+  }
   if (own) {
     return (
       <ActionDialog
         permission="requestApproval"
         label="Withdraw"
         title={`Withdraw ${name}`}
-        effect="It leaves the queue, and nothing is delivered."
+        effect={
+          review.paid ? "It has been delivered, and is marked as such." : "It leaves the queue, and no items move."
+        }
         send={({ reason }) => api.approvals.withdraw.mutate({ id, reason })}
         done={() => "Withdrawn."}
       />
@@ -33,7 +48,7 @@ export function DecisionButtons({ request }: { request: Outputs["approvals"]["re
         label="Reject"
         danger
         title={`Reject ${name}`}
-        effect={`Nothing is delivered. ${requestedBy} sees your reason, and can ask again.`}
+        effect={`No items move. ${requestedBy} sees your reason, and can ask again.`}
         send={({ reason }) => api.approvals.reject.mutate({ id, reason })}
         done={() => "Rejected."}
       />
@@ -43,10 +58,14 @@ export function DecisionButtons({ request }: { request: Outputs["approvals"]["re
           label="Approve"
           variant="primary"
           title={`Approve ${name}`}
-          effect={`Items worth ${formatNumber(valueOfPlan(review.plan))} go to ${playerName} now. The world is checked once more, and nothing beyond this request is delivered.`}
-          send={({ reason }) => api.approvals.approve.mutate({ id, reason })}
-          done={({ state }) => (state === "delivered" ? "Approved and delivered." : undefined)}
-        />
+          effect={`Items worth ${formatNumber(valueOfPlan(review.plan))} ${review.plan.destroys ? "are taken and destroyed" : `go to ${playerName}`} now. The world is checked once more, and nothing beyond this request is done.`}
+          send={({ reason }) => api.approvals.approve.mutate({ id, reason, shown: review.plan.takers ?? [] })}
+          done={({ state, asked }) => {
+            if (state === "delivered") return asked.destroys ? "Approved and taken back." : "Approved and delivered.";
+          }}
+        >
+          {review.plan.takers && <PlanView plan={review.plan} holders={request.holders} />}
+        </ActionDialog>
       )}
     </>
   );

@@ -1,6 +1,6 @@
 "use client";
 
-import type { ItemRequest } from "@sexton/db/staff/desk";
+import type { ItemRequest } from "@sexton/staff/requests";
 import { Check, Copy } from "lucide-react";
 import { useId, useRef, useState } from "react";
 import { Button } from "../ui/button";
@@ -8,7 +8,7 @@ import { plural } from "../ui/format";
 import { Notice } from "../ui/notice";
 import { ItemGroup } from "./item-groups";
 import { unitsIn } from "./plan";
-import { arrivalOf, OBSTACLES, STATES, summaryOf } from "./wording";
+import { arrivalOf, OBSTACLES, STATES, stateOf, summaryOf } from "./wording";
 
 /** What has become of a request. */
 export function Outcome({ request }: { request: ItemRequest }) {
@@ -16,10 +16,10 @@ export function Outcome({ request }: { request: ItemRequest }) {
   const { requestedBy, closedBy, closingNote } = request;
   const message = {
     queued: "This is in its incident's line, and goes out by itself.",
-    waiting: `Nothing has been delivered yet. This waits for an admin other than ${requestedBy} to approve it.`,
+    waiting: `Nothing has been ${request.asked.destroys ? "taken" : "delivered"} yet. This waits for an admin other than ${requestedBy} to approve it.`,
     sending:
       "This was sent, and the worker hasn't answered yet. The console keeps asking, and the items arrive once. There is no need to send it again.",
-    failed: `Nothing was delivered, because the world changed before this could run. ${closingNote}.`,
+    failed: `Nothing was ${request.asked.destroys ? "taken" : "delivered"}, because the world changed before this could run. ${closingNote}.`,
     rejected: `Rejected by ${closedBy}: ${closingNote}`,
     withdrawn: `Withdrawn by ${closedBy}: ${closingNote}`,
   }[request.state];
@@ -34,15 +34,21 @@ function describeArrival(arrived: number, waiting: number): string {
 
 function Receipt({ request }: { request: ItemRequest }) {
   const { arrived, waiting, leftOut } = arrivalOf(request);
+  const { destroys } = request.asked;
   const why = request.heldUp ? `These wait ${OBSTACLES[request.heldUp.obstacle]}.` : undefined;
   return (
     <div className="@container flex flex-col gap-4">
-      <Notice tone="good">Delivered. {describeArrival(unitsIn(arrived), unitsIn(waiting))}</Notice>
+      <Notice tone={stateOf(request).tone}>
+        {stateOf(request).label}.{" "}
+        {destroys
+          ? `${plural(unitsIn(arrived), "item was", "items were")} destroyed.`
+          : describeArrival(unitsIn(arrived), unitsIn(waiting))}
+      </Notice>
       <div className="grid @xl:grid-cols-2 gap-x-6 gap-y-4">
         <div className="flex flex-col gap-3.5">
-          <ItemGroup title="Arrived" items={arrived} />
+          <ItemGroup title={destroys ? "Destroyed" : "Arrived"} items={arrived} />
           <ItemGroup title="Waiting in the delivery" note={why} items={waiting} />
-          <ItemGroup title="Left out" note="These could no longer be delivered as asked." items={leftOut} warn />
+          <ItemGroup title="Left out" note="These could no longer be had as asked." items={leftOut} warn />
         </div>
         <Summary text={summaryOf(request)} />
       </div>

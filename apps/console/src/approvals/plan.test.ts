@@ -1,7 +1,7 @@
 import { countUnits } from "@sexton/sim";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { EMPTY_PLAN, groundsFor, itemsOf, planWithin } from "./plan";
+import { approvalReasons, EMPTY_PLAN, itemsOf, planWithin } from "./plan";
 import { readQuantity } from "./quantity-row";
 
 const sharks = (quantity) => (quantity > 0 ? [{ itemId: "shark", quantity, name: "Shark", value: 100 }] : []);
@@ -30,8 +30,8 @@ test("a plan takes all that it may, never more than was asked, and mints only wi
 
 test("a total that reaches the threshold needs no approval, and one that passes it does", () => {
   const plan = { ...EMPTY_PLAN, moved: sharks(1), recreated: sharks(2) };
-  expect(groundsFor(plan, { used: 700, threshold: 1000 })).toEqual([]);
-  expect(groundsFor(plan, { used: 701, threshold: 1000 })).toEqual(["threshold"]);
+  expect(approvalReasons(plan, { used: 700, threshold: 1000 })).toEqual([]);
+  expect(approvalReasons(plan, { used: 701, threshold: 1000 })).toEqual(["threshold"]);
 });
 
 test("a quantity may have its digits grouped, but a decimal is never read as a larger number", () => {

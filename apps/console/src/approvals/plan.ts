@@ -1,34 +1,65 @@
 // What a restore would do and be worth. Pure, so that the browser's preview and the server's check agree.
-import type { Ground, Plan } from "@sexton/db/staff/desk";
+
+import type { ItemStack, Refusal } from "@sexton/protocol";
 import {
   type CarriedItem,
-  countUnits,
+  countAlike,
   type Death,
-  type ItemStack,
+  emptyHoldings,
+  isAlike,
   planRestore,
-  type Refusal,
+  priced,
   STANDING_FATES,
   totalItems,
+  totalValue,
   withFate,
 } from "@sexton/sim";
-import { totalValue } from "../ui/item";
+import type { ApprovalReason, ItemRequest, Plan } from "@sexton/staff/requests";
 
 export type Losses = Pick<Death, "carried" | "fates">;
-type Stacks = Record<keyof Plan, ItemStack[]>;
+/** Units by the player who would lose them. */
+export type Takings = { playerId: string; items: ItemStack[] }[];
+type Stacks = Record<"moved" | "recreated" | "minted", ItemStack[]> & { takers?: Takings };
+
+export type Kind = "Restore" | "Compensation" | "Confiscation" | "Reclaim";
+
+export function kindOf({ deathId, grounds }: Pick<ItemRequest, "deathId" | "grounds">): Kind {
+  if (grounds.includes("confiscation")) return "Confiscation";
+  if (grounds.includes("reclaim")) return "Reclaim";
+  return deathId === null ? "Compensation" : "Restore";
+}
+
+/** These are a command for each holder. A restore is one command, however many takers it has. */
+export const takesBack = (request: Pick<ItemRequest, "deathId" | "grounds">) =>
+  kindOf(request) === "Confiscation" || kindOf(request) === "Reclaim";
 
 export const EMPTY_PLAN: Plan = { moved: [], recreated: [], minted: [] };
 
-/** One entry an item, under its name and value in `known`. */
-export function priced(stacks: readonly ItemStack[], known: readonly CarriedItem[]): CarriedItem[] {
-  return totalItems(stacks).map(({ itemId, quantity }) => {
-    const { name = itemId, value = 0 } = known.find((item) => item.itemId === itemId) ?? {};
-    return { itemId, quantity, name, value };
+export function pricedPlan({ moved, recreated, minted, takers = [] }: Stacks, known: readonly CarriedItem[]): Plan {
+  const plan = { moved: priced(moved, known), recreated: priced(recreated, known), minted: priced(minted, known) };
+  if (takers.length === 0) return plan;
+  return { ...plan, takers: takers.map(({ playerId, items }) => ({ playerId, items: priced(items, known) })) };
+}
+
+/** `plan`, taking from just these players. */
+export function withTakers(plan: Plan, takers: NonNullable<Plan["takers"]>): Plan {
+  const all = takers.flatMap(({ items }) => items);
+  return { ...plan, moved: priced(all, all), takers };
+}
+
+const takenFrom = (takings: Takings, playerId: string) =>
+  takings.flatMap((taking) => (taking.playerId === playerId ? taking.items : []));
+
+/** As much of `takings` as `limits` also lists, player by player. */
+export function takingsWithin(takings: Takings, limits: Takings): Takings {
+  return takings.flatMap(({ playerId, items }) => {
+    const allowed = within(items, takenFrom(limits, playerId));
+    return allowed.length > 0 ? [{ playerId, items: allowed }] : [];
   });
 }
 
-export function pricedPlan({ moved, recreated, minted }: Stacks, known: readonly CarriedItem[]): Plan {
-  return { moved: priced(moved, known), recreated: priced(recreated, known), minted: priced(minted, known) };
-}
+export const sameTakings = (a: Takings, b: Takings) =>
+  [...a, ...b].every(({ playerId }) => sameItems(takenFrom(a, playerId), takenFrom(b, playerId)));
 
 export function itemsOf({ moved, recreated, minted }: Plan): CarriedItem[] {
   const all = [...moved, ...recreated, ...minted];
@@ -40,14 +71,19 @@ export const valueOfPlan = (plan: Plan) => totalValue(itemsOf(plan));
 export const unitsIn = (items: readonly ItemStack[]) => items.reduce((sum, { quantity }) => sum + quantity, 0);
 
 /** `items` must list each item once. */
-export function without(items: readonly CarriedItem[], part: readonly ItemStack[]): CarriedItem[] {
+export function without<Item extends ItemStack>(items: readonly Item[], part: readonly ItemStack[]): Item[] {
   return items
-    .map((item) => ({ ...item, quantity: item.quantity - countUnits(part, item.itemId) }))
+    .map((item) => ({ ...item, quantity: item.quantity - countAlike(part, item) }))
     .filter(({ quantity }) => quantity > 0);
 }
 
+/** As much of `items` as `limit` also lists. `items` must list each item once. */
+export function within<Item extends ItemStack>(items: readonly Item[], limit: readonly ItemStack[]): Item[] {
+  return without(items, without(items, limit));
+}
+
 export function sameItems(a: readonly ItemStack[], b: readonly ItemStack[]): boolean {
-  return [...a, ...b].every(({ itemId }) => countUnits(a, itemId) === countUnits(b, itemId));
+  return [...a, ...b].every((item) => countAlike(a, item) === countAlike(b, item));
 }
 
 /** What can come back without minting: all that still lies somewhere, or was destroyed. */
@@ -55,22 +91,48 @@ export const lostItems = (death: Losses) => priced(withFate(death, ...STANDING_F
 
 export const takenItems = (death: Losses) => priced(withFate(death, "taken"), death.carried);
 
-export function planFor(death: Losses, items: ItemStack[], maxMinted: ItemStack[]): Plan | Refusal {
+/** `fromTakers` is what may come back from the takers, who must be known to hold it. */
+export function planFor(
+  death: Losses,
+  items: ItemStack[],
+  maxMinted: ItemStack[],
+  fromTakers: Takings = [],
+): Plan | Refusal {
+  const holdingsOf = (playerId: string) => ({
+    ...emptyHoldings(),
+    delivery: takenFrom(fromTakers, playerId).map((item) => ({ ...item, stacked: true })),
+  });
   // Always with the taken units, so that an item which someone has just picked up is told as such.
-  const result = planRestore(death, { items, includeTaken: true, maxMinted });
+  const result = planRestore(death, { items, fromTaker: true, includeTaken: true, maxMinted }, holdingsOf);
   return result.ok ? pricedPlan(result, death.carried) : result;
 }
 
 /** As much of `items` as the death allows now, minting no more than `maxMinted`. */
-export function planWithin(death: Losses, items: readonly ItemStack[], maxMinted: ItemStack[]): Plan {
-  const [lost, taken] = [lostItems(death), takenItems(death)];
-  const possible = totalItems(items).flatMap(({ itemId, quantity }) => {
-    const mintable = Math.min(countUnits(taken, itemId), countUnits(maxMinted, itemId));
-    const units = Math.min(quantity, countUnits(lost, itemId) + mintable);
-    return units > 0 ? [{ itemId, quantity: units }] : [];
+export function planWithin(
+  death: Losses,
+  items: readonly ItemStack[],
+  maxMinted: ItemStack[],
+  fromTakers: Takings = [],
+): Plan {
+  const [lost, taken, returned] = [lostItems(death), takenItems(death), fromTakers.flatMap(({ items }) => items)];
+  const possible = totalItems(items).flatMap((item) => {
+    const ofTaken = Math.min(countAlike(taken, item), countAlike(returned, item) + countAlike(maxMinted, item));
+    const quantity = Math.min(item.quantity, countAlike(lost, item) + ofTaken);
+    return quantity > 0 ? [{ ...item, quantity }] : [];
   });
-  const plan = planFor(death, possible, maxMinted);
+  const plan = planFor(death, possible, maxMinted, fromTakers);
   return "ok" in plan ? EMPTY_PLAN : plan;
+}
+
+/** A unit with a `copyOf` is a minted copy, which has no `instanceId` until it exists. */
+export type ListedItem = CarriedItem & { copyOf?: string };
+
+/** Shows as its copy each unit with an id that `plan` mints. */
+export function withCopies(items: readonly CarriedItem[], plan: Plan): ListedItem[] {
+  return items.map((item) => {
+    const minted = item.instanceId !== undefined && plan.minted.find((unit) => isAlike(unit, item));
+    return minted ? { ...item, instanceId: minted.copyId, copyOf: item.instanceId } : item;
+  });
 }
 
 export interface Allowance {
@@ -80,9 +142,10 @@ export interface Allowance {
 }
 
 /** Why a restore needs a second person. Empty when it doesn't. */
-export function groundsFor(plan: Plan, { used, threshold }: Allowance): Ground[] {
-  const grounds: Ground[] = [];
-  if (plan.minted.length > 0) grounds.push("mints");
-  if (used + valueOfPlan(plan) > threshold) grounds.push("threshold");
-  return grounds;
+export function approvalReasons(plan: Plan, { used, threshold }: Allowance): ApprovalReason[] {
+  const reasons: ApprovalReason[] = [];
+  if (plan.minted.length > 0) reasons.push("mints");
+  if (plan.takers) reasons.push("from_taker");
+  if (used + valueOfPlan(plan) > threshold) reasons.push("threshold");
+  return reasons;
 }

@@ -2,13 +2,13 @@
 
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
-import { api, LIVE_LIST, trpc } from "../frame/api";
-import { useCan } from "../frame/status";
+import { api, LIVE_LIST, trpc } from "../ui/api";
 import { Button } from "../ui/button";
 import { Form, FormFailure, SubmitButton, TextAreaField } from "../ui/form";
 import { Section } from "../ui/page";
 import { usePaging } from "../ui/paged-table";
 import { QueryView } from "../ui/query-view";
+import { useCan } from "../ui/status";
 import { Time } from "../ui/time";
 import { useCommandId } from "../ui/use-command-id";
 

@@ -1,13 +1,11 @@
 "use client";
 
 import { type ComponentProps, type ReactNode, useId } from "react";
-import { formatNumber } from "../ui/format";
+import { readNumber, wholeNumber } from "../ui/read-number";
 
 /** Undefined unless the text is a whole number from 1 to `most`. Digits may be grouped. */
 export function readQuantity(text: string, most: number): number | undefined {
-  if (!/^(\d+|\d{1,3}([, ]\d{3})+)$/.test(text.trim())) return undefined;
-  const quantity = Number(text.replace(/\D/g, ""));
-  return quantity >= 1 && quantity <= most ? quantity : undefined;
+  return readNumber(text, wholeNumber(1, most)).value;
 }
 
 interface QuantityRowProps extends Pick<ComponentProps<"input">, "disabled"> {
@@ -23,7 +21,8 @@ interface QuantityRowProps extends Pick<ComponentProps<"input">, "disabled"> {
 /** A list's row with a box for a quantity. Wrong text stays as it was typed, with a message under it. */
 export function QuantityRow({ itemName, text, most, onChange, children, end, ...input }: QuantityRowProps) {
   const messageId = useId();
-  const invalid = !input.disabled && readQuantity(text, most) === undefined;
+  const { problem } = readNumber(text, wholeNumber(1, most));
+  const invalid = !input.disabled && problem !== undefined;
   return (
     <li className="py-1">
       <div className="flex items-center gap-2">
@@ -44,7 +43,7 @@ export function QuantityRow({ itemName, text, most, onChange, children, end, ...
       </div>
       {invalid && (
         <p id={messageId} className="mt-0.5 text-right text-bad text-xs">
-          Give a whole number from 1 to {formatNumber(most)}.
+          {problem}
         </p>
       )}
     </li>

@@ -1,11 +1,11 @@
 "use client";
 
-import { type CarriedItem, countUnits, type ItemStack } from "@sexton/sim";
+import { byValue, type CarriedItem, countAlike, itemKey, priced, STANDING_FATES, withFate } from "@sexton/sim";
 import { type ReactNode, useState } from "react";
 import { Button } from "../ui/button";
 import { formatNumber } from "../ui/format";
-import { byValue } from "./item-groups";
-import { type Losses, lostItems, planWithin, takenItems } from "./plan";
+import { Item } from "../ui/item";
+import { type Losses, lostItems, planWithin, type Takings, takenItems, without } from "./plan";
 import { QuantityRow, readQuantity } from "./quantity-row";
 
 interface Edit {
@@ -13,41 +13,61 @@ interface Edit {
   text?: string;
 }
 
-interface Line extends Required<Edit> {
+export interface Line extends Required<Edit> {
   item: CarriedItem;
   /** Must go whole, and can't be changed. */
   fixed: boolean;
   edit: (change: Edit) => void;
 }
 
-/** Only the edits are kept, so a line that nobody has touched follows the world. */
-function useLines(items: CarriedItem[], tickedAtFirst: boolean, isFixed: (itemId: string) => boolean): Line[] {
+type LinesOf = (
+  list: string,
+  items: readonly CarriedItem[],
+  ticked: boolean,
+  isFixed?: (item: CarriedItem) => boolean,
+) => Line[];
+
+/** Gives the lines of any named list. Only the edits are kept, so a line that nobody has touched follows the world. */
+export function useLines(): LinesOf {
   const [edits, setEdits] = useState(new Map<string, Edit>());
-  return byValue(items).map((item) => {
-    const { itemId } = item;
-    const fixed = isFixed(itemId);
-    const { ticked = tickedAtFirst, text = formatNumber(item.quantity) } = (!fixed && edits.get(itemId)) || {};
-    const edit = (change: Edit) => setEdits((all) => new Map(all).set(itemId, { ...all.get(itemId), ...change }));
-    return { item, fixed, ticked, text, edit };
-  });
+  return (list, items, tickedAtFirst, isFixed) =>
+    byValue(items).map((item) => {
+      const key = JSON.stringify([list, itemKey(item)]);
+      const fixed = isFixed?.(item) ?? false;
+      const { ticked = tickedAtFirst, text = formatNumber(item.quantity) } = (!fixed && edits.get(key)) || {};
+      const edit = (change: Edit) => setEdits((all) => new Map(all).set(key, { ...all.get(key), ...change }));
+      return { item, fixed, ticked, text, edit };
+    });
 }
 
-function chosenOf(lines: Line[]): ItemStack[] {
+export const allValid = (lines: Line[]) => chosenOf(lines).length === lines.filter(({ ticked }) => ticked).length;
+
+export function chosenOf(lines: Line[]): CarriedItem[] {
   return lines.flatMap(({ item, ticked, text }) => {
     const quantity = ticked && readQuantity(text, item.quantity);
-    return quantity ? [{ itemId: item.itemId, quantity }] : [];
+    return quantity ? [{ ...item, quantity }] : [];
   });
 }
 
 /** What is ticked of a death's lost and taken items, and what restoring that would do. */
-export function useChoices(death: Losses) {
-  const taken = useLines(takenItems(death), false, () => false);
+export function useChoices(death: Losses, returnable: Takings) {
+  const linesOf = useLines();
+  const fromTakers = returnable.map(({ playerId, items }) => ({
+    playerId,
+    lines: linesOf(`from ${playerId}`, priced(items, death.carried), false),
+  }));
+  const takings = fromTakers.map(({ playerId, lines }) => ({ playerId, items: chosenOf(lines) }));
+  const toReturn = takings.flatMap(({ items }) => items);
+  const taken = linesOf("taken", without(takenItems(death), toReturn), false);
   const toMint = chosenOf(taken);
-  // A restore mints only after it has used up an item's lost units.
-  const lost = useLines(lostItems(death), true, (itemId) => countUnits(toMint, itemId) > 0);
-  const chosen = [...chosenOf(lost), ...toMint];
-  const valid = chosen.length === [...lost, ...taken].filter(({ ticked }) => ticked).length;
-  return { lost, taken, valid, plan: planWithin(death, chosen, toMint) };
+  // A restore mints only after it has used up an item's lost units, and goes to a taker after those that still lie.
+  const standing = withFate(death, ...STANDING_FATES);
+  const isFixed = (item: CarriedItem) =>
+    countAlike(toMint, item) > 0 || (countAlike(toReturn, item) > 0 && countAlike(standing, item) > 0);
+  const lost = linesOf("lost", lostItems(death), true, isFixed);
+  const valid = allValid([...lost, ...taken, ...fromTakers.flatMap(({ lines }) => lines)]);
+  const plan = planWithin(death, [...chosenOf(lost), ...toReturn, ...toMint], toMint, takings);
+  return { lost, taken, fromTakers, valid, plan };
 }
 
 interface ChoiceListProps {
@@ -67,7 +87,7 @@ export function ChoiceList({ title, note, lines, bulk }: ChoiceListProps) {
   return (
     <div>
       <div className="flex items-center justify-between">
-        <h3 className="font-medium">{title}</h3>
+        <h3 className="wrap-anywhere font-medium">{title}</h3>
         {bulk && lines.length > 1 && (
           <Button variant="ghost" size="small" className="-my-1" onClick={tickAll}>
             {all ? "Choose none" : "Choose all"}
@@ -76,23 +96,39 @@ export function ChoiceList({ title, note, lines, bulk }: ChoiceListProps) {
       </div>
       {note && <p className="text-muted text-xs">{note}</p>}
       <ul aria-label={title} className="mt-1">
-        {lines.map(({ item, ticked, text, fixed, edit }) => (
-          <QuantityRow
-            key={item.itemId}
-            itemName={item.name}
-            text={text}
-            most={item.quantity}
-            disabled={!ticked || fixed}
-            onChange={(typed) => edit({ text: typed })}
-            end={<span className="min-w-20 text-muted text-xs tabular-nums">of {formatNumber(item.quantity)}</span>}
-          >
-            <label className="flex min-w-0 flex-1 items-center gap-2 self-stretch">
-              <input type="checkbox" checked={ticked} disabled={fixed} onChange={() => edit({ ticked: !ticked })} />
-              <bdi className="truncate">{item.name}</bdi>
-            </label>
-          </QuantityRow>
+        {lines.map((line) => (
+          <Choice key={itemKey(line.item)} {...line} />
         ))}
       </ul>
     </div>
+  );
+}
+
+function Choice({ item, ticked, text, fixed, edit }: Line) {
+  const label = (
+    <label className="wrap-anywhere flex min-w-0 flex-1 items-center gap-2 self-stretch">
+      <input
+        type="checkbox"
+        className="shrink-0"
+        checked={ticked}
+        disabled={fixed}
+        onChange={() => edit({ ticked: !ticked })}
+      />
+      <Item {...item} itemId={undefined} quantity={undefined} />
+    </label>
+  );
+  // A unit with an id is the only one of its kind, so there is no quantity to choose.
+  if (item.instanceId !== undefined) return <li className="py-1">{label}</li>;
+  return (
+    <QuantityRow
+      itemName={item.name}
+      text={text}
+      most={item.quantity}
+      disabled={!ticked || fixed}
+      onChange={(typed) => edit({ text: typed })}
+      end={<span className="min-w-20 text-muted text-xs tabular-nums">of {formatNumber(item.quantity)}</span>}
+    >
+      {label}
+    </QuantityRow>
   );
 }

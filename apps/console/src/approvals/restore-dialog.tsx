@@ -2,21 +2,21 @@
 
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
-import { api, describeFailure, LIVE, trpc } from "../frame/api";
-import type { Outputs } from "../server/root";
+import { TicketField } from "../ui/action-dialog";
+import type { Outputs } from "../ui/api";
+import { api, describeFailure, LIVE, trpc } from "../ui/api";
 import { Button } from "../ui/button";
 import { Dialog, DialogFooter } from "../ui/dialog";
 import { type FieldReader, Form, SubmitButton, TextField } from "../ui/form";
 import { Notice } from "../ui/notice";
 import { useCommandId } from "../ui/use-command-id";
-import { explainGrounds, Takers } from "./grounds";
-import { PlanView } from "./item-groups";
+import { EarlierPayments } from "./earlier-payments";
+import { nameIn, PlanView } from "./item-groups";
 import { Outcome } from "./outcome";
-import { groundsFor, itemsOf, valueOfPlan } from "./plan";
-import { RequestLink } from "./request-cells";
+import { approvalReasons, itemsOf, valueOfPlan } from "./plan";
+import { RequestLink, Takers } from "./request-cells";
 import { ChoiceList, useChoices } from "./restore-choices";
-import { TicketField } from "./ticket-field";
-import { OBSTACLES } from "./wording";
+import { explainReasons, OBSTACLES } from "./wording";
 
 export type RestoreOptions = Outputs["approvals"]["restoreOptions"];
 type Request = Outputs["approvals"]["request"];
@@ -68,13 +68,21 @@ function RestoreForm({ first, done }: { first: RestoreOptions; done: (request: R
   // Once sent, the form stops following the world, which its own restore changes: a second try must match the first.
   const [sentWith, setSentWith] = useState<RestoreOptions>();
   const options = sentWith ?? live.data ?? first;
-  const { lost, taken, valid, plan } = useChoices(options.death);
+  const { lost, taken, fromTakers, valid, plan } = useChoices(options.death, options.returnable);
+  const [ticket, setTicket] = useState("");
   const withCommandId = useCommandId();
   const items = itemsOf(plan);
-  const grounds = items.length > 0 ? groundsFor(plan, options.allowance) : [];
+  const reasons = items.length > 0 ? approvalReasons(plan, options.allowance) : [];
 
   async function submit(field: FieldReader) {
-    const input = { deathId, items, maxMinted: plan.minted, reason: field("reason"), ticket: field("ticket") };
+    const input = {
+      deathId,
+      items,
+      maxMinted: plan.minted,
+      takings: plan.takers,
+      reason: field("reason"),
+      ticket: field("ticket"),
+    };
     setSentWith(options);
     try {
       done(await withCommandId((commandId) => api.approvals.restore.mutate({ ...input, commandId })));
@@ -95,30 +103,46 @@ function RestoreForm({ first, done }: { first: RestoreOptions; done: (request: R
       <div className="grid gap-4 sm:grid-cols-[minmax(0,6fr)_minmax(0,5fr)] sm:*:max-h-[42vh] sm:*:overflow-y-auto">
         <div className="-mx-1 flex flex-col gap-3 px-1 py-3">
           <ChoiceList title="Lost" lines={lost} bulk />
+          {fromTakers.map(({ playerId, lines }) => (
+            <ChoiceList
+              key={playerId}
+              title={`Take back from ${nameIn(options.takers, playerId)}`}
+              note="They took these and still hold as many. Ticking one moves it back, which needs approval."
+              lines={lines}
+              bulk
+            />
+          ))}
           <ChoiceList title="Taken by other players" note={takenNote} lines={taken} />
-          {lost.length + taken.length === 0 && <p className="text-muted">Nothing is left to restore.</p>}
+          {lost.length + taken.length + fromTakers.length === 0 && (
+            <p className="text-muted">Nothing is left to restore.</p>
+          )}
         </div>
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must be able to reach it */}
         <section aria-label="Preview" tabIndex={0} className="rounded-lg border bg-subtle p-3">
-          {items.length > 0 ? <PlanView plan={plan} /> : <p className="text-muted">Nothing is chosen.</p>}
+          {items.length > 0 ? (
+            <PlanView plan={plan} holders={options.takers} />
+          ) : (
+            <p className="text-muted">Nothing is chosen.</p>
+          )}
         </section>
       </div>
-      {grounds.length > 0 && (
+      {reasons.length > 0 && (
         <Notice tone="warn">
           An admin other than you must approve this, because{" "}
-          {explainGrounds(grounds, valueOfPlan(plan), options.allowance)}.
+          {explainReasons(reasons, valueOfPlan(plan), options.allowance)}.
         </Notice>
       )}
-      {grounds.length === 0 && options.obstacle && (
+      {reasons.length === 0 && options.obstacle && (
         <Notice>These will wait in the delivery {OBSTACLES[options.obstacle]}.</Notice>
       )}
       <div className="grid gap-4 sm:grid-cols-[minmax(0,1fr)_12rem]">
         <TextField name="reason" label="Reason" hint="Goes in the audit log, under your name." autoFocus />
-        <TicketField />
+        <TicketField onChange={setTicket} />
       </div>
+      <EarlierPayments playerId={options.playerId} items={items} ticket={ticket} />
       <DialogFooter>
         <SubmitButton disabled={!valid || items.length === 0}>
-          {grounds.length > 0 ? "Ask for approval" : "Restore"}
+          {reasons.length > 0 ? "Ask for approval" : "Restore"}
         </SubmitButton>
       </DialogFooter>
     </Form>
@@ -130,7 +154,7 @@ function RestoreResult({ first, close }: { first: Request; close: () => void }) 
   return (
     <div className="flex flex-col gap-4">
       <Outcome request={data} />
-      {data.state !== "delivered" && <PlanView plan={data.asked} />}
+      {data.state !== "delivered" && <PlanView plan={data.asked} holders={data.holders} />}
       <Button className="self-end" onClick={close}>
         Done
       </Button>

@@ -1,12 +1,13 @@
 "use client";
 
+import { totalValue } from "@sexton/sim";
 import { useQuery } from "@tanstack/react-query";
-import { LIVE, trpc } from "../frame/api";
-import { useCan } from "../frame/status";
+import { LIVE, trpc } from "../ui/api";
 import { formatNumber } from "../ui/format";
-import { ItemSummary, totalValue } from "../ui/item";
+import { ItemSummary } from "../ui/item";
 import { QueryView } from "../ui/query-view";
-import { lostItems, takenItems } from "./plan";
+import { useCan } from "../ui/status";
+import { kindOf, lostItems, takenItems } from "./plan";
 import { Reclaim } from "./reclaim";
 import { RequestLink, StateBadge } from "./request-cells";
 import { RestoreDialog, type RestoreOptions } from "./restore-dialog";
@@ -22,34 +23,29 @@ export function RestorePanel({ deathId }: { deathId: string }) {
 }
 
 function Panel({ options }: { options: RestoreOptions }) {
-  const { death, openRequest, retired, restored } = options;
+  const { death, openRequest, restores } = options;
   const canRestore = useCan("restore");
   const restorable = lostItems(death).length + takenItems(death).length > 0;
   return (
     <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-3 px-4 py-3.5">
       <div className="flex min-w-0 flex-1 basis-72 flex-col gap-0.5">
         <Standing options={options} />
-        {retired.length > 0 && (
-          <p className="text-warn">
-            No longer in the manifests, and so left out: <ItemSummary items={retired} most={3} />.
-          </p>
-        )}
       </div>
       <div className="flex gap-2">
-        {restored.length > 0 && <Reclaim first={options} />}
+        {restores.length > 0 && openRequest === null && <Reclaim options={options} />}
         {canRestore && <RestoreDialog options={options} disabled={!restorable || openRequest !== null} />}
       </div>
     </div>
   );
 }
 
-function Standing({ options: { death, openRequest, restored } }: { options: RestoreOptions }) {
+function Standing({ options: { death, openRequest, restores, returnable } }: { options: RestoreOptions }) {
   if (openRequest) {
     const { id, state, requestedBy, value } = openRequest;
     return (
       <>
         <h2 className="flex items-center gap-2 font-semibold">
-          A restore worth {formatNumber(value)} is open <StateBadge state={state} />
+          A {kindOf(openRequest).toLowerCase()} worth {formatNumber(value)} is open <StateBadge state={state} />
         </h2>
         <p className="text-muted">
           <bdi>{requestedBy}</bdi> asked for it, as <RequestLink id={id}>request {id}</RequestLink>. Another can be made
@@ -59,9 +55,11 @@ function Standing({ options: { death, openRequest, restored } }: { options: Rest
     );
   }
   const [lost, taken] = [lostItems(death), takenItems(death)];
+  const restored = restores.flatMap(({ items }) => items);
   const worth = (items: typeof lost) => `worth ${formatNumber(totalValue(items))}`;
   const notes = [
     taken.length > 0 && `Other players took items ${worth(taken)}, of which copies can be minted with approval.`,
+    returnable.some(({ items }) => items.length > 0) && "What they still hold can be taken back instead.",
     restored.length > 0 && `Items ${worth(restored)} have been restored.`,
     death.fates.some(({ cause }) => cause === "reclaimed") && "Some were reclaimed by staff after an earlier restore.",
   ].filter(Boolean);

@@ -1,32 +1,36 @@
+import { idSchema, MAX_LIST_LENGTH, MAX_STACK, MAX_TAKERS } from "@sexton/protocol";
 import {
   addNote,
   countWaitingRequests,
-  findOpenRequest,
-  listOpenRequests,
+  listDeathRequests,
   pageDecidedRequests,
   pageNotes,
+  pagePlayerRequests,
   pageWaitingRequests,
-} from "@sexton/db/staff/desk";
-import { idSchema, MAX_LIST_LENGTH, MAX_STACK, searchItems } from "@sexton/sim";
+} from "@sexton/staff/requests";
 import { z } from "zod";
-import { reasonSchema, sendStaffCommand } from "../server/staff-command";
-import { procedure, router } from "../server/trpc";
-import { askForCompensation, askForRestore } from "./asking";
+import { reasonSchema, serialSchema, ticketedInput } from "../server/staff-command";
+import { procedure, relay, router } from "../server/trpc";
+import { askForCompensation, askForConfiscation, askForReclaim, askForRestore } from "./asking";
 import { approve, reject, withdraw } from "./deciding";
-import { requirePlayer, requireRequest } from "./desk";
-import { serialSchema, ticketedInput } from "./inputs";
-import { readRestoreOptions, viewRequest } from "./views";
+import { readFacts, requirePlayer, requireRequest } from "./requests";
+import { findTicket, readRestoreOptions, viewRequest } from "./views";
 
 const ITEMS_SUGGESTED = 9;
+const SECTION_ROWS = 5;
 
-function itemsSchema(mostUnits: number) {
+function itemsSchema<Id extends z.ZodType<string | undefined>>(mostUnits: number, instanceId: Id) {
   const message = `Give a whole number from 1 to ${mostUnits.toLocaleString("en-US")}.`;
   const quantity = z.int(message).min(1, message).max(mostUnits, message);
-  return z.array(z.object({ itemId: idSchema, quantity })).max(MAX_LIST_LENGTH, "That is too many items.");
+  return z.array(z.object({ itemId: idSchema, quantity, instanceId })).max(MAX_LIST_LENGTH, "That is too many items.");
 }
 const AN_ITEM = "Choose at least one item.";
 // A death can hold more than one stack of an item, and its fates set the real limit.
-const unitsOfDeath = itemsSchema(Number.MAX_SAFE_INTEGER);
+const unitsOfDeath = itemsSchema(Number.MAX_SAFE_INTEGER, idSchema.optional());
+const newUnits = itemsSchema(MAX_STACK, z.never("A unit with an id can only be restored from its death.").optional());
+const takings = z
+  .array(z.object({ playerId: idSchema, items: unitsOfDeath.min(1, AN_ITEM) }))
+  .max(MAX_TAKERS, `Take from at most ${MAX_TAKERS} players in one request.`);
 
 const decision = z.object({ id: serialSchema, reason: reasonSchema });
 const cursor = serialSchema.optional();
@@ -37,25 +41,43 @@ export const approvalsRouter = router({
     .query(({ ctx, input }) => readRestoreOptions(ctx, input.deathId)),
 
   restore: procedure("restore")
-    .input(ticketedInput.extend({ deathId: idSchema, items: unitsOfDeath.min(1, AN_ITEM), maxMinted: unitsOfDeath }))
+    .input(
+      ticketedInput.extend({
+        deathId: idSchema,
+        items: unitsOfDeath.min(1, AN_ITEM),
+        maxMinted: unitsOfDeath,
+        takings: takings.optional(),
+      }),
+    )
     .mutation(async ({ ctx, input }) => viewRequest(ctx, await askForRestore(ctx, ctx.member.name, input))),
 
   reclaim: procedure("reclaim")
-    .input(ticketedInput.extend({ deathId: idSchema }))
-    .mutation(({ ctx, input }) => sendStaffCommand(ctx, "staff.reclaim", input)),
+    .input(
+      ticketedInput.extend({ deathId: idSchema, restoreId: idSchema.nullable(), items: unitsOfDeath.min(1, AN_ITEM) }),
+    )
+    .mutation(({ ctx, input }) => askForReclaim(ctx, ctx.member.name, input)),
+
+  confiscate: procedure("requestConfiscation")
+    .input(ticketedInput.extend({ takings: takings.min(1, AN_ITEM), toPlayerId: idSchema.optional() }))
+    .mutation(({ ctx, input }) => askForConfiscation(ctx, ctx.member.name, input)),
+
+  holdings: relay("read", (reader) => reader.restores.holdings),
+  heldBefore: relay("read", (reader) => reader.restores.heldBefore),
+  paidTo: relay("read", (reader) => reader.restores.paidTo),
+
+  ofTicket: procedure("read")
+    .input(z.object({ text: z.string().max(200) }))
+    .query(({ ctx, input }) => findTicket(ctx, input.text)),
 
   searchItems: procedure("read")
     .input(z.object({ query: z.string().max(128) }))
-    .query(({ ctx, input }) =>
-      searchItems(ctx.world().catalog, input.query, ITEMS_SUGGESTED).map(({ id, name, value }) => ({
-        itemId: id,
-        name,
-        value,
-      })),
-    ),
+    .query(async ({ ctx, input: { query } }) => {
+      const found = await ctx.reader.catalog.searchItems({ query, limit: ITEMS_SUGGESTED });
+      return found.map(({ id, name, value }) => ({ itemId: id, name, value }));
+    }),
 
   compensate: procedure("requestCompensation")
-    .input(ticketedInput.extend({ playerId: idSchema, items: itemsSchema(MAX_STACK).min(1, AN_ITEM) }))
+    .input(ticketedInput.extend({ playerId: idSchema, items: newUnits.min(1, AN_ITEM) }))
     .mutation(({ ctx, input }) => askForCompensation(ctx, ctx.member.name, input)),
 
   count: procedure("read").query(({ ctx }) => countWaitingRequests(ctx.staffDb)),
@@ -68,20 +90,20 @@ export const approvalsRouter = router({
     .input(z.object({ cursor }))
     .query(({ ctx, input }) => pageDecidedRequests(ctx.staffDb, input.cursor)),
 
-  open: procedure("read")
-    .input(z.object({ playerId: idSchema.optional(), deathId: idSchema.optional() }))
-    .query(({ ctx: { staffDb }, input: { playerId, deathId } }) => {
-      if (deathId === undefined) return playerId === undefined ? [] : listOpenRequests(staffDb, playerId);
-      const request = findOpenRequest(staffDb, deathId);
-      return request ? [request] : [];
-    }),
+  ofPlayer: procedure("read")
+    .input(z.object({ playerId: idSchema, cursor }))
+    .query(({ ctx, input }) => pagePlayerRequests(ctx.staffDb, input.playerId, SECTION_ROWS, input.cursor)),
+
+  ofDeath: procedure("read")
+    .input(z.object({ deathId: idSchema }))
+    .query(({ ctx, input }) => listDeathRequests(ctx.staffDb, input.deathId)),
 
   request: procedure("read")
     .input(z.object({ id: serialSchema }))
     .query(({ ctx, input }) => viewRequest(ctx, requireRequest(ctx, input.id))),
 
   approve: procedure("approve")
-    .input(decision)
+    .input(decision.extend({ shown: takings.optional() }))
     .mutation(({ ctx, input }) => approve(ctx, ctx.member.name, input)),
 
   reject: procedure("approve")
@@ -104,8 +126,8 @@ export const approvalsRouter = router({
         text: z.string().trim().min(1, "Write the note first.").max(2000, "Keep it within 2,000 characters."),
       }),
     )
-    .mutation(({ ctx, input: { commandId, playerId, text } }) => {
-      requirePlayer(ctx, playerId);
+    .mutation(async ({ ctx, input: { commandId, playerId, text } }) => {
+      requirePlayer(await readFacts(ctx, { playerId, deathId: null }));
       addNote(ctx.staffDb, { intentId: commandId, playerId, text, author: ctx.member.name });
     }),
 });

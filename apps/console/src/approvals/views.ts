@@ -1,50 +1,95 @@
 // What the restore panel and a request's page show.
-import { readTogether } from "@sexton/db";
-import { readPlayerName } from "@sexton/db/live";
-import { findOpenRequest, type ItemRequest } from "@sexton/db/staff/desk";
-import { type Death, planReclaim, withFate } from "@sexton/sim";
-import { readAllowance } from "./allowance";
-import { type Desk, requireDeath, requirePlayer, restorable } from "./desk";
-import { priced } from "./plan";
-import { obstacleFor, recheck } from "./sending";
+import { priced } from "@sexton/sim";
+import { searchStaffAudit } from "@sexton/staff";
+import { findOpenRequest, type ItemRequest, listTicketRequests } from "@sexton/staff/requests";
+import type { Services } from "../server/services";
+import { allowanceOf } from "./payments";
+import { kindOf } from "./plan";
+import { type Facts, readFacts, requireDeath, requirePlayer, requireRequest } from "./requests";
+import { OBSTACLE_OF, paidOf, recheck } from "./sending";
 
-export function readRestoreOptions(desk: Desk, deathId: string) {
-  const { db, catalog } = desk.worldFile.open();
-  return readTogether(db, () => {
-    const death = requireDeath(desk, deathId);
-    const player = requirePlayer(desk, death.playerId);
-    const retired = death.fates.filter(
-      ({ itemId, fate }) => !catalog.items.has(itemId) && !["kept", "recovered", "restored"].includes(fate),
-    );
-    return {
-      deathId,
-      playerName: player.name,
-      death: restorable(catalog, death),
-      retired: priced(retired, death.carried),
-      takers: readTakers(desk, death),
-      allowance: readAllowance(desk, death.playerId),
-      obstacle: obstacleFor(catalog, player) ?? null,
-      openRequest: findOpenRequest(desk.staffDb, deathId) ?? null,
-      restored: priced(withFate(death, "restored"), death.carried),
-      reclaimable: planReclaim(death, player.holdings),
-    };
-  });
-}
-
-function readTakers({ worldFile }: Desk, death: Death) {
-  const playerIds = new Set(withFate(death, "taken").flatMap(({ by }) => by ?? []));
-  const { db } = worldFile.open();
-  return [...playerIds].map((playerId) => ({ playerId, name: readPlayerName(db, playerId) }));
+export async function readRestoreOptions(services: Services, deathId: string) {
+  const playerId = await services.reader.restores.ownerOfDeath({ deathId });
+  const facts = await readFacts(services, { playerId, deathId });
+  const { name: playerName, hold } = requirePlayer(facts);
+  const { takers, returnable, restores, ...death } = requireDeath(facts, deathId);
+  return {
+    deathId,
+    playerId,
+    playerName,
+    death,
+    takers,
+    returnable,
+    restores,
+    allowance: allowanceOf(services, facts.payments, facts.requests()),
+    obstacle: hold && OBSTACLE_OF[hold],
+    openRequest: findOpenRequest(services.staffDb, deathId) ?? null,
+  };
 }
 
 /** While a request waits, `review` is what an approver should know of the world as it is now. */
-export function viewRequest(desk: Desk, request: ItemRequest) {
-  if (request.state !== "waiting") return { ...request, review: null };
-  const mintsFrom = request.asked.minted.length > 0 ? request.deathId : null;
-  const review = {
-    plan: recheck(desk, request),
-    allowance: readAllowance(desk, request.playerId),
-    takers: mintsFrom === null ? [] : readTakers(desk, requireDeath(desk, mintsFrom)),
+export async function viewRequest(services: Services, asked: ItemRequest) {
+  const isUndoable = asked.state === "delivered" && kindOf(asked) === "Restore";
+  if (asked.state !== "waiting" && !asked.asked.takers && !isUndoable)
+    return { ...asked, holders: [], reclaims: [], review: null };
+  // The owner is read as a holder too, for what has been taken back from them.
+  const owner = isUndoable ? [{ playerId: asked.playerId, items: [] }] : [];
+  const facts = await readFacts(services, { ...asked, asked: { takers: [...owner, ...(asked.asked.takers ?? [])] } });
+  // Had it been approved meanwhile, its payment would look like one from before a backup.
+  const request = requireRequest(services, asked.id);
+  return {
+    ...request,
+    holders: facts.holders.map(({ playerId, name }) => ({ playerId, name })),
+    reclaims: isUndoable ? reclaimsOf(request, facts) : [],
+    review: request.state === "waiting" ? reviewOf(services, request, facts) : null,
   };
-  return { ...request, review };
+}
+
+function reviewOf(services: Services, request: ItemRequest, facts: Facts) {
+  const paid = paidOf(services, request, facts);
+  return {
+    /** Only in a world restored from a backup. `plan` is then what was delivered, and is in the allowance. */
+    paid: paid?.whole ? { approvedBy: paid.approvedBy, timeMs: paid.timeMs } : null,
+    /** Likewise: those of several holders who have already lost their part. */
+    takenAlready: (paid && !paid.whole && paid.plan.takers) || [],
+    plan: paid?.whole ? paid.plan : recheck(services, request, facts),
+    allowance: allowanceOf(services, facts.payments, facts.requests()),
+    takers: request.asked.minted.length > 0 ? (facts.death?.takers ?? []) : [],
+  };
+}
+
+/** Those that named this restore, and later ones of its death that named none and so may have undone it. */
+function reclaimsOf({ playerId, deathId, commandId }: ItemRequest, facts: Facts) {
+  const payment = facts.payments.attempts.find((attempt) => attempt.commandId === commandId);
+  if (!payment) return [];
+  const ownId = "restoreId" in payment.outcome ? payment.outcome.restoreId : undefined;
+  const takeBacks = facts.holders.find((holder) => holder.playerId === playerId)?.takeBacks ?? [];
+  return takeBacks.flatMap(({ outcome, restoreId, timeMs, actor, reason, ...reclaim }) => {
+    const undoes = restoreId === null ? timeMs >= payment.timeMs : restoreId === ownId;
+    if (!outcome.ok || reclaim.deathId !== deathId || !undoes) return [];
+    return [
+      { timeMs, actor, reason, named: restoreId !== null, items: priced(outcome.items, facts.death?.carried ?? []) },
+    ];
+  });
+}
+
+const TICKET_HITS = 5;
+
+/** A ticket's newest requests and audit rows. People write its number with or without a `#`. */
+export async function findTicket({ staffDb, reader }: Services, text: string) {
+  const bare = text.trim().replace(/^#/, "");
+  const spellings = bare === "" ? [] : [bare, `#${bare}`];
+  const limit = TICKET_HITS + 1;
+  const requests = spellings.flatMap((ticket) => listTicketRequests(staffDb, ticket, limit));
+  const ofWorld = await Promise.all(spellings.map((ticket) => reader.audit.search({ ticket, limit })));
+  const rows = [...ofWorld.flat(), ...spellings.flatMap((ticket) => searchStaffAudit(staffDb, { ticket, limit }))];
+  return {
+    requests: requests.sort((a, b) => b.id - a.id).slice(0, TICKET_HITS),
+    auditRows: rows
+      .sort((a, b) => b.timeMs - a.timeMs)
+      .slice(0, TICKET_HITS)
+      .map(({ action, actor, timeMs, success }) => ({ action, actor, timeMs, success })),
+    moreRequests: requests.length > TICKET_HITS,
+    moreAuditRows: rows.length > TICKET_HITS,
+  };
 }

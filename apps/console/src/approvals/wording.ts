@@ -1,8 +1,8 @@
-import type { Ground, ItemRequest, Obstacle, RequestState } from "@sexton/db/staff/desk";
-import type { CarriedItem } from "@sexton/sim";
+import type { ApprovalReason, ItemRequest, Obstacle, RequestState } from "@sexton/staff/requests";
 import type { Tone } from "../ui/badge";
 import { formatNumber } from "../ui/format";
-import { itemsOf, without } from "./plan";
+import { formatData } from "../ui/item";
+import { type Allowance, EMPTY_PLAN, itemsOf, kindOf, type ListedItem, takesBack, withCopies, without } from "./plan";
 
 export const STATES: Record<RequestState, { label: string; tone: Tone }> = {
   queued: { label: "In line", tone: "neutral" },
@@ -14,11 +14,27 @@ export const STATES: Record<RequestState, { label: string; tone: Tone }> = {
   withdrawn: { label: "Withdrawn", tone: "neutral" },
 };
 
-export const GROUND_NAMES: Record<Ground, string> = {
+export const REASON_NAMES: Record<ApprovalReason, string> = {
   mints: "Mints items",
   threshold: "Over the limit",
   compensation: "Compensation",
+  from_taker: "Takes from a player",
+  confiscation: "Confiscation",
+  reclaim: "Reclaim",
 };
+
+/** Finishes "This needs approval because…". */
+export function explainReasons(reasons: ApprovalReason[], value: number, { used, threshold }: Allowance): string {
+  const explanations: Record<ApprovalReason, string> = {
+    mints: "it mints items",
+    compensation: "every compensation does",
+    from_taker: "it takes items from another player",
+    confiscation: "every confiscation does",
+    reclaim: "every reclaim does",
+    threshold: `it takes the player's restores in 24 hours to ${formatNumber(used + value)}, over the limit of ${formatNumber(threshold)}`,
+  };
+  return reasons.map((reason) => explanations[reason]).join(", and ");
+}
 
 /** Each finishes "These wait in the delivery…". */
 export const OBSTACLES: Record<Obstacle, string> = {
@@ -29,28 +45,46 @@ export const OBSTACLES: Record<Obstacle, string> = {
   full: "because the inventory is full, and arrive as the player makes room",
 };
 
-export const kindOf = ({ deathId }: Pick<ItemRequest, "deathId">) => (deathId === null ? "Compensation" : "Restore");
+/** "Delivered" would be wrong of items that were taken away. */
+export function stateOf(request: ItemRequest) {
+  const { state, asked, sent } = request;
+  const isPartial = takesBack(request) && sent?.takers?.length !== asked.takers?.length;
+  if (state === "delivered" && isPartial) return { label: "Done in part", tone: "warn" } as const;
+  if (!asked.destroys) return STATES[state];
+  const label = state === "delivered" ? "Taken back" : state === "failed" ? "Not taken" : STATES[state].label;
+  return { ...STATES[state], label };
+}
 
 /** Where each unit that was asked for ended up, as of the moment of delivery. */
 export function arrivalOf({ asked, sent, heldUp }: ItemRequest) {
-  const delivered = sent ? itemsOf(sent) : [];
-  const waiting = heldUp?.items ?? [];
-  return { arrived: without(delivered, waiting), waiting, leftOut: without(itemsOf(asked), delivered) };
+  const plan = sent ?? EMPTY_PLAN;
+  const [delivered, waiting] = [itemsOf(plan), heldUp?.items ?? []];
+  return {
+    arrived: withCopies(without(delivered, waiting), plan),
+    waiting: withCopies(waiting, plan),
+    leftOut: without(itemsOf(asked), delivered),
+  };
+}
+
+function lineOf({ name, quantity, instanceId, data, copyOf }: ListedItem): string {
+  if (data === undefined) return `- ${name} x ${formatNumber(quantity)}`;
+  const notes = [formatData(data), instanceId && `id ${instanceId}`, copyOf && `a copy of ${copyOf}`];
+  return `- ${name} (${notes.filter(Boolean).join(", ")})`;
 }
 
 /** A delivered request as plain text, for the ticket. */
 export function summaryOf(request: ItemRequest): string {
   const { id, playerName, deathId, ticket, requestedBy, approvedBy, heldUp, closedAtMs } = request;
   const { arrived, waiting, leftOut } = arrivalOf(request);
-  const list = (heading: string, items: CarriedItem[]) =>
-    items.length === 0 ? [] : ["", heading, ...items.map((item) => `- ${item.name} x ${formatNumber(item.quantity)}`)];
+  const list = (heading: string, items: ListedItem[]) =>
+    items.length === 0 ? [] : ["", heading, ...items.map(lineOf)];
   const when =
     closedAtMs === null ? "" : ` on ${new Date(closedAtMs).toISOString().slice(0, 16).replace("T", " at ")} UTC`;
   return [
-    `${kindOf(request)} ${id} for ${playerName}${deathId ? ` (${deathId})` : ""}${ticket ? `, ticket ${ticket}` : ""}`,
+    `${kindOf(request)} ${id} ${request.asked.destroys ? "from" : "for"} ${playerName}${deathId ? ` (${deathId})` : ""}${ticket ? `, ticket ${ticket}` : ""}`,
     `By ${requestedBy}${approvedBy ? `, approved by ${approvedBy},` : ""}${when}`,
     `Total value: ${formatNumber(request.value)}`,
-    ...list("Arrived in the inventory:", arrived),
+    ...list(request.asked.destroys ? "Taken and destroyed:" : "Arrived in the inventory:", arrived),
     ...(heldUp ? list(`These wait in the delivery ${OBSTACLES[heldUp.obstacle]}:`, waiting) : []),
     ...list("Left out, since they could no longer be delivered as asked:", leftOut),
   ].join("\n");

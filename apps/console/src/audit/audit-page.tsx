@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Download, Pause, Play, ScrollText } from "lucide-react";
 import { createSerializer, parseAsBoolean, useQueryState } from "nuqs";
-import { LIVE_LIST, trpc } from "../frame/api";
+import { LIVE_LIST, trpc } from "../ui/api";
 import { Button, buttonClass } from "../ui/button";
 import { FilterBar, NoMatches, SelectFilter, TextFilter, TimeFilter } from "../ui/filters";
 import { Page } from "../ui/page";
@@ -12,14 +12,14 @@ import { Empty } from "../ui/query-view";
 import { useList } from "../ui/use-list";
 import { actionName } from "./action-names";
 import { AUDIT_COLUMNS, entryKey } from "./columns";
-import { ANY_STAFF, AUDIT_FILTERS } from "./filters";
+import { ANY_STAFF, AUDIT_FILTERS, EXPORT_FILTERS } from "./filters";
 
 const OUTCOMES = [
   { value: "succeeded", label: "Succeeded" },
   { value: "failed", label: "Failed" },
 ] as const;
 
-const withFilters = createSerializer(AUDIT_FILTERS);
+const withFilters = createSerializer(EXPORT_FILTERS);
 
 /** A pasted link may filter by a value that no row has yet, which must still show as chosen. */
 const including = (values: string[] = [], chosen?: string) => [...new Set(chosen ? [...values, chosen] : values)];
@@ -41,6 +41,7 @@ export function AuditPage() {
     value,
     label: value === ANY_STAFF ? "Staff only" : value,
   }));
+  const approvers = including(choices?.actors, filters.approvedBy).map((value) => ({ value, label: value }));
 
   function toggleFollow() {
     paging.reset();
@@ -53,7 +54,11 @@ export function AuditPage() {
         {following ? <Pause /> : <Play />}
         {following ? "Pause" : "Follow live"}
       </Button>
-      <a href={withFilters("/api/audit.csv", filters)} download className={buttonClass()}>
+      <a
+        href={withFilters("/api/audit.csv", { ...filters, asOf: following ? null : query.data?.asOf })}
+        download
+        className={buttonClass()}
+      >
         <Download />
         Export CSV
       </a>
@@ -73,6 +78,21 @@ export function AuditPage() {
         <SelectFilter label="Outcome" any="Any outcome" options={OUTCOMES} {...bind("outcome")} />
         <TimeFilter label="From" {...bind("from")} />
         <TimeFilter label="To" {...bind("to")} />
+        <SelectFilter label="Approved by" any="Any approver, or none" options={approvers} {...bind("approvedBy")} />
+        {filters.givenTo !== undefined && (
+          <div className="flex items-center gap-1.5 text-muted">
+            Given to
+            <TextFilter label="Given to (player id)" {...bind("givenTo")} />
+          </div>
+        )}
+        <label className="flex h-8 items-center gap-1.5 px-1">
+          <input
+            type="checkbox"
+            checked={filters.once ?? false}
+            onChange={({ target }) => bind("once").onChange(target.checked || null)}
+          />
+          Each command once
+        </label>
       </FilterBar>
       <div className="card overflow-hidden">
         <PagedTable

@@ -1,9 +1,11 @@
 "use client";
 
+import { TEST_PLAYER_PREFIX } from "@sexton/sim";
 import { useState } from "react";
-import type { Outputs } from "../server/root";
+import type { Outputs } from "../ui/api";
 import { Badge } from "../ui/badge";
 import { Dialog } from "../ui/dialog";
+import { formatNumber } from "../ui/format";
 import { type IdKind, IdLink } from "../ui/links";
 import { Fact, Facts } from "../ui/page";
 import type { Column } from "../ui/table";
@@ -31,15 +33,36 @@ function outcome({ success, failureReason }: Entry) {
   );
 }
 
-/** The player, or the staff account, that a row is about. */
-function subject({ playerId, playerName, details }: Entry) {
+/** What leads from a row's player to the other one: on a command's own row, and on one that repeats it. */
+const RELATIONS: Record<string, { own?: string; repeat: string }> = {
+  "staff.endDuel": { own: "against", repeat: "opponent of" },
+  "staff.confiscate": { own: "for", repeat: "receives from" },
+  "staff.restore": { repeat: "gives back to" },
+};
+
+/** The players, or the staff account, that a row is about. */
+function subject({ action, playerId, playerName, otherPlayer, details }: Entry) {
   if (playerId === null) return typeof details.member === "string" && <bdi>{details.member}</bdi>;
+  const relation = RELATIONS[action]?.["mainPlayerId" in details ? "repeat" : "own"] ?? "with";
   return (
-    <IdLink kind="player" id={playerId}>
-      {playerName}
-    </IdLink>
+    <>
+      <IdLink kind="player" id={playerId}>
+        {playerName}
+      </IdLink>{" "}
+      {playerId.startsWith(TEST_PLAYER_PREFIX) && <Badge>Test</Badge>}
+      {otherPlayer && (
+        <span className="block text-muted text-xs">
+          {relation}{" "}
+          <IdLink kind="player" id={otherPlayer.playerId}>
+            {otherPlayer.name}
+          </IdLink>
+        </span>
+      )}
+    </>
   );
 }
+
+const worth = ({ value }: Entry) => value !== null && formatNumber(value);
 
 function detailLink(kind: IdKind, id: unknown) {
   return (typeof id === "string" || typeof id === "number") && <IdLink kind={kind} id={String(id)} />;
@@ -52,6 +75,7 @@ function EntryFacts({ entry }: { entry: Entry }) {
     Actor: actor(entry),
     About: subject(entry),
     Death: entry.deathId && <IdLink kind="death" id={entry.deathId} />,
+    Value: worth(entry),
     Request: detailLink("request", entry.details.requestId),
     Incident: detailLink("incident", entry.details.incidentId),
     Reason: entry.reason && <span className="whitespace-pre-wrap">{entry.reason}</span>,
@@ -83,7 +107,10 @@ function Action({ entry }: { entry: Entry }) {
   const [open, setOpen] = useState(false);
   const name = actionName(entry.action);
   const trigger = (
-    <button type="button" className="max-w-full truncate align-top font-medium underline-offset-3 hover:underline">
+    <button
+      type="button"
+      className="max-w-full wrap-anywhere text-left align-top font-medium underline-offset-3 hover:underline"
+    >
       {name}
     </button>
   );
@@ -96,14 +123,15 @@ function Action({ entry }: { entry: Entry }) {
 }
 
 export const AUDIT_COLUMNS: Column<Entry>[] = [
-  { header: "When", width: 184, wrap: true, cell: when },
+  { header: "When", width: 140, wrap: true, cell: when },
   { header: "Action", cell: (entry) => <Action entry={entry} /> },
   { header: "Actor", cell: actor },
-  { header: "About", cell: subject },
+  { header: "About", width: 156, cell: subject },
   { header: "Outcome", width: 148, cell: outcome },
+  { header: "Value", width: 124, align: "right", cell: worth },
   {
     header: "Reason",
-    width: 290,
+    width: 168,
     secondary: true,
     cell: ({ reason }) => <bdi title={reason ?? undefined}>{reason}</bdi>,
   },

@@ -1,4 +1,4 @@
-import { parseAsInteger, parseAsString, parseAsStringLiteral } from "nuqs/server";
+import { parseAsBoolean, parseAsInteger, parseAsString, parseAsStringLiteral } from "nuqs/server";
 
 /** As an actor: any person, which leaves out what the world did by itself. */
 export const ANY_STAFF = "*";
@@ -11,4 +11,9 @@ export const AUDIT_FILTERS = {
   outcome: parseAsStringLiteral(["succeeded", "failed"]),
   from: parseAsInteger,
   to: parseAsInteger,
+  approvedBy: parseAsString,
+  givenTo: parseAsString,
+  once: parseAsBoolean,
 };
+
+export const EXPORT_FILTERS = { ...AUDIT_FILTERS, asOf: parseAsString };

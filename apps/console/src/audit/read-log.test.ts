@@ -1,9 +1,9 @@
-import { writeTogether } from "@sexton/db";
-import { appendStaffAudit } from "@sexton/db/staff";
+import { keepAsText } from "@sexton/protocol";
 import { tinyCatalog } from "@sexton/sim/testing";
+import { appendStaffAudit, writeTogether } from "@sexton/staff";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
-import { openStoredWorld } from "../server/stored-world";
-import { keepAsText, streamCsv } from "./csv";
+import { openStoredWorld } from "../frame/testing";
+import { streamCsv } from "./csv";
 import { readLog } from "./read-log";
 
 const app = openStoredWorld(tinyCatalog());
@@ -11,7 +11,7 @@ afterAll(() => app.close());
 const as = (role) => ({ ...app, member: { role } });
 
 // Both files get 300 rows in the very same millisecond, which is that of the world's second tick.
-beforeAll(() => {
+beforeAll(async () => {
   app.tick([{ type: "player.join", playerId: "p1", name: "Wren" }]);
   app.tick(
     Array.from({ length: 300 }, (_, index) => ({
@@ -21,7 +21,7 @@ beforeAll(() => {
       reason: "Stuck",
     })),
   );
-  const { timeMs } = app.worldFile.open().meta;
+  const { timeMs } = await app.reader.world.status();
   vi.useFakeTimers({ now: timeMs });
   const signIn = { action: "auth.signIn", actor: "Ada", details: { address: "192.0.2.1" } };
   writeTogether(app.staffDb, () => Array.from({ length: 300 }, () => appendStaffAudit(app.staffDb, signIn)));
@@ -30,9 +30,13 @@ beforeAll(() => {
   vi.useRealTimers();
 });
 
-test("paging gives every row of both files once, newest first, even within one millisecond", () => {
+test("paging gives every row of both files once, newest first, even within one millisecond", async () => {
   const seen = [];
-  for (let page = readLog(as("admin"), {}, 70); ; page = readLog(as("admin"), { cursor: page.nextCursor }, 70)) {
+  for (
+    let page = await readLog(as("admin"), {}, 70);
+    ;
+    page = await readLog(as("admin"), { cursor: page.nextCursor }, 70)
+  ) {
     seen.push(...page.rows.map(({ source, id }) => `${source} ${id}`));
     if (page.nextCursor === null) break;
   }
@@ -47,13 +51,13 @@ test.each([
   [{ outcome: "failed" }, 300],
   [{ from: 3000 }, 1],
   [{ to: 1000 }, 600],
-])("%j matches %i rows", (filter, count) => {
-  expect(readLog(as("viewer"), filter, 1000).rows).toHaveLength(count);
+])("%j matches %i rows", async (filter, count) => {
+  expect((await readLog(as("viewer"), filter, 1000)).rows).toHaveLength(count);
 });
 
-test("only admins see where colleagues signed in from", () => {
-  const detailsFor = (role) => readLog(as(role), { actor: "Ada" }).rows[0].details;
-  expect([detailsFor("admin"), detailsFor("support")]).toEqual([{ address: "192.0.2.1" }, {}]);
+test("only admins see where colleagues signed in from", async () => {
+  const detailsFor = async (role) => (await readLog(as(role), { actor: "Ada" })).rows[0].details;
+  expect([await detailsFor("admin"), await detailsFor("support")]).toEqual([{ address: "192.0.2.1" }, {}]);
 });
 
 test("the export holds every matching row, not just a page", async () => {

@@ -5,10 +5,10 @@ import { NuqsAdapter } from "nuqs/adapters/next/app";
 import type { ReactNode } from "react";
 import { HealthBanner } from "../ops/health-banner";
 import { SearchBox } from "../support/search-box";
+import { queryClient } from "../ui/api";
+import { type Status, StatusProvider } from "../ui/status";
 import { Toasts } from "../ui/toasts";
-import { queryClient } from "./api";
 import { Navigation } from "./navigation";
-import { type Status, StatusProvider } from "./status";
 import { UserMenu } from "./user-menu";
 import { type Sibling, WorldSwitcher } from "./world-switcher";
 

@@ -3,7 +3,10 @@
 import {
   Activity,
   BadgeCheck,
+  BookOpen,
+  Coins,
   FlaskConical,
+  HandCoins,
   KeyRound,
   Layers,
   LayoutDashboard,
@@ -15,14 +18,15 @@ import {
   Siren,
   Skull,
   Users,
+  Waypoints,
 } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
-import type { Permission } from "../access/permissions";
 import { ApprovalsCount } from "../approvals/approvals-count";
+import type { Permission } from "../server/permissions";
 import { GravestoneIcon } from "../ui/icons";
-import { useCan } from "./status";
+import { useCan } from "../ui/status";
 
 export function Navigation() {
   return (
@@ -36,6 +40,11 @@ export function Navigation() {
         <Entry href="/approvals" icon={BadgeCheck} label="Approvals" end={<ApprovalsCount />} />
         <Entry href="/incidents" icon={Siren} label="Incidents" />
       </Group>
+      <Group title="Investigate">
+        <Entry href="/economy" icon={Coins} label="Economy" />
+        <Entry href="/ledger" icon={BookOpen} label="Ledger" />
+        <Entry href="/trace" icon={Waypoints} label="Trace" />
+      </Group>
       <Group title="Live world">
         <Entry href="/locks" icon={Lock} label="Death locks" />
         <Entry href="/gravestones" icon={GravestoneIcon} label="Gravestones" />
@@ -47,6 +56,7 @@ export function Navigation() {
         <Entry href="/ops" icon={Activity} label="Ops" />
         <Entry href="/lab" icon={FlaskConical} label="Lab" permission="useLab" />
         <Entry href="/audit" icon={ScrollText} label="Audit log" />
+        <Entry href="/activity" icon={HandCoins} label="Staff activity" permission="readStaffActivity" />
         <Entry href="/staff" icon={KeyRound} label="Staff" permission="manageStaff" />
       </Group>
     </nav>

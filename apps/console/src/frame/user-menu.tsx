@@ -5,8 +5,9 @@ import { Check, Ellipsis, KeyRound, LogOut, Monitor, Moon, Sun } from "lucide-re
 import { DropdownMenu } from "radix-ui";
 import { useState } from "react";
 import { ChangePassword } from "../access/change-password";
-import { trpc } from "./api";
-import { useMember } from "./status";
+import { describeFailure, trpc } from "../ui/api";
+import { Notice } from "../ui/notice";
+import { useMember } from "../ui/status";
 import { THEME_COOKIE, THEMES, toTheme } from "./theme";
 
 const THEME_ICONS = { system: Monitor, light: Sun, dark: Moon };
@@ -41,9 +42,19 @@ function ThemeChoice() {
 export function UserMenu() {
   const { name, email, role } = useMember();
   const [changingPassword, setChangingPassword] = useState(false);
-  const signOut = useMutation(trpc.session.signOut.mutationOptions({ onSuccess: () => location.assign("/sign-in") }));
+  const leave = () => location.assign("/sign-in");
+  const signOut = useMutation(
+    trpc.session.signOut.mutationOptions({
+      onSuccess: leave,
+      onError: (error) => describeFailure(error).code === "UNAUTHORIZED" && leave(),
+    }),
+  );
+  const failure = signOut.error && describeFailure(signOut.error);
   return (
     <>
+      {failure && failure.code !== "UNAUTHORIZED" && (
+        <Notice tone="bad">You are still signed in. {failure.message}</Notice>
+      )}
       <DropdownMenu.Root modal={false}>
         <DropdownMenu.Trigger className="flex items-center gap-2 rounded-md p-1.5 text-left hover:bg-hover">
           <span
@@ -53,7 +64,7 @@ export function UserMenu() {
             {[...name][0]}
           </span>
           <span className="min-w-0 flex-1">
-            <span className="block truncate font-medium">{name}</span>
+            <span className="block wrap-anywhere font-medium">{name}</span>
             <span className="block text-muted text-xs capitalize">{role}</span>
           </span>
           <Ellipsis className="size-4 shrink-0 text-muted" />

@@ -5,7 +5,7 @@ import { DropdownMenu } from "radix-ui";
 import { Badge } from "../ui/badge";
 import { formatNumber } from "../ui/format";
 import { Logo } from "../ui/icons";
-import { useWorld } from "./status";
+import { useWorld } from "../ui/status";
 
 export interface Sibling {
   name: string;
@@ -24,7 +24,7 @@ export function WorldSwitcher({ siblings }: { siblings: Sibling[] }) {
       <Logo />
       <span className="min-w-0 flex-1">
         <span className="flex items-center gap-1.5">
-          <span className="truncate font-semibold">{world?.worldId ?? "Sexton"}</span>
+          <span className="wrap-anywhere font-semibold">{world?.worldId ?? "Sexton"}</span>
           {world?.demo && <Badge tone="warn">Demo</Badge>}
         </span>
         <span className="block text-muted text-xs tabular-nums">

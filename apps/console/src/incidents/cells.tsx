@@ -1,8 +1,8 @@
-import type { DeathWindow } from "@sexton/db/incidents";
 import Link from "next/link";
-import type { Outputs } from "../server/root";
+import type { Outputs } from "../ui/api";
 import { Badge } from "../ui/badge";
 import { formatTime, ZONE_NAMES } from "../ui/format";
+import type { DeathWindow } from "./preview";
 
 export type Incident = Outputs["incidents"]["incident"];
 

@@ -1,16 +1,16 @@
 "use client";
 
-import type { RequestState } from "@sexton/db/staff/desk";
+import type { RequestState } from "@sexton/staff/requests";
 import { useQuery } from "@tanstack/react-query";
-import { api, trpc } from "../frame/api";
-import { useMember } from "../frame/status";
 import { ActionDialog } from "../ui/action-dialog";
+import { api, trpc } from "../ui/api";
 import { formatNumber, plural } from "../ui/format";
+import { useIdParam } from "../ui/links";
 import { Notice } from "../ui/notice";
 import { Fact, Facts, Page, Section } from "../ui/page";
 import { RecordPage } from "../ui/record-page";
+import { useMember } from "../ui/status";
 import { Time } from "../ui/time";
-import { useIdParam } from "../ui/use-id-param";
 import { describeWindow, type Incident, IncidentBadge } from "./cells";
 import { PlayerResults } from "./player-results";
 

@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Siren } from "lucide-react";
 import { parseAsArrayOf, parseAsInteger, parseAsStringLiteral, useQueryStates } from "nuqs";
-import { LIVE_LIST, trpc } from "../frame/api";
+import { LIVE_LIST, trpc } from "../ui/api";
 import { ZoneBadge } from "../ui/badge";
 import { Button } from "../ui/button";
 import { FilterBar, TimeFilter } from "../ui/filters";

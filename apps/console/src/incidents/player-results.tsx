@@ -1,14 +1,14 @@
 "use client";
 
-import type { ItemRequest } from "@sexton/db/staff/desk";
+import type { ItemRequest } from "@sexton/staff/requests";
 import { useQuery } from "@tanstack/react-query";
 import { parseAsStringLiteral } from "nuqs";
 import { unitsIn, valueOfPlan } from "../approvals/plan";
 import { RequestLink, StateBadge } from "../approvals/request-cells";
 import { arrivalOf, STATES } from "../approvals/wording";
-import { LIVE_LIST, trpc } from "../frame/api";
 import { PlayerLink } from "../live/cells";
-import type { Outputs } from "../server/root";
+import type { Outputs } from "../ui/api";
+import { LIVE_LIST, trpc } from "../ui/api";
 import { NoMatches, SelectFilter } from "../ui/filters";
 import { formatNumber } from "../ui/format";
 import { IdLink } from "../ui/links";
@@ -38,12 +38,12 @@ const COLUMNS: Column<Outputs["incidents"]["players"]["rows"][number]>[] = [
     width: 360,
     cell: ({ requests }) =>
       requests.map(({ id, deathId, state }) => (
-        <div key={id} className="grid grid-cols-[6.5rem_7rem_1fr] items-center gap-2 py-0.5">
-          <span className="truncate">{deathId !== null && <IdLink kind="death" id={deathId} />}</span>
+        <div key={id} className="grid grid-cols-[minmax(0,6.5rem)_7rem_1fr] items-center gap-2 py-0.5">
+          <span className="wrap-anywhere">{deathId !== null && <IdLink kind="death" id={deathId} />}</span>
           <span>
             <StateBadge state={state} />
           </span>
-          <span className="truncate">
+          <span className="wrap-anywhere">
             <RequestLink id={id}>Restore {id}</RequestLink>
           </span>
         </div>

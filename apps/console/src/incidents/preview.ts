@@ -1,32 +1,42 @@
-import { readTogether, UserError } from "@sexton/db";
-import { countDeathsInWindow, type DeathWindow, listDeathsInWindow } from "@sexton/db/incidents";
-import { findOpenRequest, type Plan } from "@sexton/db/staff/desk";
-import { readAllowance } from "../approvals/allowance";
-import { type Desk, restorable } from "../approvals/desk";
+import type { Questions } from "@sexton/reader";
+import { totalValue } from "@sexton/sim";
+import { findOpenRequest, listDeathRequests, listOpenRequests, type Plan } from "@sexton/staff/requests";
+import { allowanceOf, readPayments } from "../approvals/payments";
 import {
   type Allowance,
+  approvalReasons,
   EMPTY_PLAN,
-  groundsFor,
+  kindOf,
   type Losses,
   lostItems,
   planWithin,
   takenItems,
   valueOfPlan,
 } from "../approvals/plan";
-import { formatNumber } from "../ui/format";
-import { totalValue } from "../ui/item";
+import type { Services } from "../server/services";
 
-/** A window is read in one go, which holds up the console's other pages. */
-const MOST_DEATHS = 10_000;
+export type DeathWindow = Questions["restores"]["deathsInWindow"];
 
-/** What an incident restore would do with a death. The last three are left out. */
-export type Verdict = "restore" | "approval" | "nothing_lost" | "open_request" | "reclaimed";
+/** What an incident restore would do with a death. The last four are left out. */
+export type Verdict = "restore" | "approval" | "nothing_lost" | "open_request" | "reclaimed" | "rejected";
 
 export const isIncluded = ({ verdict }: { verdict: Verdict }) => verdict === "restore" || verdict === "approval";
 
+/** An admin said no on purpose, and no restore has been granted since. */
+export function wasRejected({ staffDb }: Services, deathId: string): boolean {
+  const decided = listDeathRequests(staffDb, deathId).find(
+    (request) => kindOf(request) === "Restore" && (request.state === "rejected" || request.state === "delivered"),
+  );
+  return decided?.state === "rejected";
+}
+
 /** Every real death in a window, in the order in which they would be restored. */
-export function previewWindow(desk: Desk, window: DeathWindow) {
-  const { db, catalog } = desk.worldFile.open();
+export async function previewWindow(services: Services, { fromMs, toMs, zones, lastTick }: DeathWindow) {
+  const { window, deaths } = await services.reader.restores.deathsInWindow({ fromMs, toMs, zones, lastTick });
+  const paymentsTo = await readPayments(
+    services,
+    deaths.filter((death) => lostItems(death).length > 0),
+  );
   const allowances = new Map<string, Allowance>();
 
   function judge(deathId: string, playerId: string, losses: Losses): { verdict: Verdict; plan: Plan } {
@@ -34,28 +44,27 @@ export function previewWindow(desk: Desk, window: DeathWindow) {
     if (lost.length === 0) return { verdict: "nothing_lost", plan: EMPTY_PLAN };
     // Someone took these back on purpose, which a sweep must not undo.
     if (losses.fates.some(({ cause }) => cause === "reclaimed")) return { verdict: "reclaimed", plan: EMPTY_PLAN };
-    if (findOpenRequest(desk.staffDb, deathId)) return { verdict: "open_request", plan: EMPTY_PLAN };
+    if (findOpenRequest(services.staffDb, deathId)) return { verdict: "open_request", plan: EMPTY_PLAN };
+    if (wasRejected(services, deathId)) return { verdict: "rejected", plan: EMPTY_PLAN };
 
     const plan = planWithin(losses, lost, []);
-    const allowance = allowances.get(playerId) ?? readAllowance(desk, playerId, db);
-    const held = groundsFor(plan, allowance).length > 0;
+    const allowance =
+      allowances.get(playerId) ??
+      allowanceOf(services, paymentsTo({ playerId }), listOpenRequests(services.staffDb, playerId));
+    const held = approvalReasons(plan, allowance).length > 0;
     allowances.set(playerId, { ...allowance, used: allowance.used + (held ? 0 : valueOfPlan(plan)) });
     return { verdict: held ? "approval" : "restore", plan };
   }
 
-  return readTogether(db, () => {
-    if (countDeathsInWindow(db, window, MOST_DEATHS + 1) > MOST_DEATHS) {
-      throw new UserError(`This window holds more than ${formatNumber(MOST_DEATHS)} deaths. Take it in shorter parts.`);
-    }
-    return listDeathsInWindow(db, window).map(({ carried, fates, ...death }) => {
-      const losses = restorable(catalog, { carried, fates });
-      const { verdict, plan } = judge(death.deathId, death.playerId, losses);
-      return { ...death, verdict, plan, value: valueOfPlan(plan), takenValue: totalValue(takenItems(losses)) };
-    });
+  const judged = deaths.map(({ carried, fates, ...death }) => {
+    const losses = { carried, fates };
+    const { verdict, plan } = judge(death.deathId, death.playerId, losses);
+    return { ...death, verdict, plan, value: valueOfPlan(plan), takenValue: totalValue(takenItems(losses)) };
   });
+  return { window, deaths: judged };
 }
 
-export type PreviewedDeath = ReturnType<typeof previewWindow>[number];
+export type PreviewedDeath = Awaited<ReturnType<typeof previewWindow>>["deaths"][number];
 
 export function totalsOf(deaths: PreviewedDeath[]) {
   const sum = (valueOfDeath: (death: PreviewedDeath) => number) =>
@@ -65,6 +74,7 @@ export function totalsOf(deaths: PreviewedDeath[]) {
     deaths: deaths.length,
     included: included.length,
     needingApproval: included.filter(({ verdict }) => verdict === "approval").length,
+    rejected: deaths.filter(({ verdict }) => verdict === "rejected").length,
     players: new Set(included.map(({ playerId }) => playerId)).size,
     value: sum(({ value }) => value),
     movedValue: sum(({ plan }) => totalValue(plan.moved)),

@@ -1,8 +1,7 @@
-import { pageIncidentPlayers, pageIncidents, REQUEST_STATES } from "@sexton/db/staff/desk";
-import { idSchema, ZONE_TYPES } from "@sexton/sim";
+import { idSchema, ZONE_TYPES } from "@sexton/protocol";
+import { pageIncidentPlayers, pageIncidents, REQUEST_STATES } from "@sexton/staff/requests";
 import { z } from "zod";
-import { serialSchema, ticketedInput } from "../approvals/inputs";
-import { reasonSchema } from "../server/staff-command";
+import { reasonSchema, serialSchema, ticketedInput } from "../server/staff-command";
 import { procedure, router } from "../server/trpc";
 import { previewWindow, totalsOf } from "./preview";
 import { approveIncident, requireIncident, startIncident, stopIncident, viewIncident } from "./running";
@@ -16,10 +15,8 @@ const decision = z.object({ id: serialSchema, reason: reasonSchema });
 export const incidentsRouter = router({
   preview: procedure("read")
     .input(z.object({ ...window, cursor: serialSchema.default(0) }))
-    .query(({ ctx, input: { cursor, fromMs, toMs, zones } }) => {
-      // Cut at the latest tick, so that no death can join the window between its preview and its start.
-      const window = { fromMs, toMs: Math.min(toMs, ctx.world().meta.timeMs), zones };
-      const deaths = previewWindow(ctx, window);
+    .query(async ({ ctx, input: { cursor, ...asked } }) => {
+      const { window, deaths } = await previewWindow(ctx, asked);
       const end = cursor + DEATHS_PER_PAGE;
       return {
         rows: deaths.slice(cursor, end),
@@ -32,7 +29,7 @@ export const incidentsRouter = router({
     }),
 
   start: procedure("restoreIncident")
-    .input(ticketedInput.extend({ ...window, seen }))
+    .input(ticketedInput.extend({ ...window, lastTick: z.int().optional(), seen }))
     .mutation(({ ctx, input }) => startIncident(ctx, ctx.member.name, input)),
 
   approve: procedure("approve")

@@ -1,24 +1,31 @@
-// An incident is a request for each of its deaths, put in line for the courier.
-import { UserError, writeTogether } from "@sexton/db";
-import type { DeathWindow } from "@sexton/db/incidents";
-import { appendStaffAudit, type StaffAuditEntry } from "@sexton/db/staff";
+// An incident is a request for each of its deaths, put in line to be sent in the background.
+
+import { UserError } from "@sexton/protocol";
+import { appendStaffAudit, type StaffAuditEntry, writeTogether } from "@sexton/staff";
 import {
   addIncident,
   changeIncidentRequests,
   findIncidentByIntent,
+  findOpenRequest,
   type Incident,
+  listIncidentRequests,
   listRequests,
   markIncidentStopped,
   type NewRequest,
+  type RequestState,
   readIncident,
   tallyIncident,
-} from "@sexton/db/staff/desk";
+} from "@sexton/staff/requests";
 import { type Decision, OWN_REQUEST } from "../approvals/deciding";
-import { type Desk, requireWorker } from "../approvals/desk";
+import { attemptsAt, readPayments } from "../approvals/payments";
+import { requireRequest, requireWorker, withFacts } from "../approvals/requests";
+import { settleIfPaid } from "../approvals/sending";
 import { notFound } from "../server/errors";
-import { isIncluded, previewWindow, totalsOf } from "./preview";
+import type { Services } from "../server/services";
+import { type DeathWindow, isIncluded, previewWindow, totalsOf, wasRejected } from "./preview";
 
 const STALLED_AFTER_MS = 3000;
+const UNSENT: RequestState[] = ["queued", "waiting"];
 
 /** What was on the screen. Nothing beyond it is taken on. */
 interface Seen {
@@ -26,16 +33,23 @@ interface Seen {
 }
 type Starting = DeathWindow & Seen & { commandId: string; reason: string; ticket?: string };
 
-export const requireIncident = ({ staffDb }: Desk, id: number) =>
+export const requireIncident = ({ staffDb }: Services, id: number) =>
   readIncident(staffDb, id) ?? notFound(`There is no incident ${id}.`);
 
-export async function startIncident(desk: Desk, actor: string, starting: Starting): Promise<Incident> {
+export async function startIncident(services: Services, actor: string, starting: Starting): Promise<Incident> {
   const { commandId: intentId, fromMs, toMs, zones, reason, ticket } = starting;
-  if (!findIncidentByIntent(desk.staffDb, intentId)) await requireWorker(desk);
-  return writeTogether(desk.staffDb, () => {
-    const earlier = findIncidentByIntent(desk.staffDb, intentId);
+  const started = findIncidentByIntent(services.staffDb, intentId);
+  if (started) return started;
+  await requireWorker(services);
+  const preview = await previewWindow(services, starting);
+  return writeTogether(services.staffDb, () => {
+    // While the world was read, this form may have arrived again, or someone may have asked for one of these deaths.
+    const earlier = findIncidentByIntent(services.staffDb, intentId);
     if (earlier) return earlier;
-    const deaths = previewWindow(desk, starting).filter(isIncluded);
+    const deaths = preview.deaths.filter(
+      (death) =>
+        isIncluded(death) && !findOpenRequest(services.staffDb, death.deathId) && !wasRejected(services, death.deathId),
+    );
     if (deaths.length === 0) throw new UserError("No death in this window has anything left to restore.");
     const totals = { deaths: deaths.length, value: totalsOf(deaths).value };
     requireSeen(totals, starting);
@@ -46,45 +60,60 @@ export async function startIncident(desk: Desk, actor: string, starting: Startin
       return { ...asking, state: "queued", playerId, playerName, deathId, asked: plan, value, grounds: [] };
     });
     const fields = { intentId, fromMs, toMs, zones, reason, ticket, startedBy: actor, startedAtMs };
-    const incident = addIncident(desk.staffDb, fields, restores);
-    audit(desk, incident, { action: "incident.start", actor, reason, details: { fromMs, toMs, zones, ...totals } });
+    const incident = addIncident(services.staffDb, fields, restores);
+    audit(services, incident, { action: "incident.start", actor, reason, details: { fromMs, toMs, zones, ...totals } });
     return incident;
   });
 }
 
 /** Approves together all of an incident's deaths that wait for a second admin. */
-export async function approveIncident(desk: Desk, actor: string, decision: Decision & Seen): Promise<void> {
+export async function approveIncident(services: Services, actor: string, decision: Decision & Seen): Promise<void> {
   const { id, reason } = decision;
-  const incident = requireIncident(desk, id);
+  const incident = requireIncident(services, id);
   if (incident.startedBy === actor) {
-    audit(desk, incident, { action: "incident.approve", actor, reason, failureReason: "own_request" });
+    audit(services, incident, { action: "incident.approve", actor, reason, failureReason: "own_request" });
     throw new UserError(OWN_REQUEST);
   }
-  await requireWorker(desk);
-  writeTogether(desk.staffDb, () => {
-    const { waiting } = tallyIncident(desk.staffDb, id);
+  await requireWorker(services);
+  writeTogether(services.staffDb, () => {
+    const { waiting } = tallyIncident(services.staffDb, id);
     if (waiting.deaths === 0) throw new UserError("Nothing in this incident waits for approval any more.");
     requireSeen(waiting, decision);
     const approval = { approvedBy: actor, approvedAtMs: Date.now(), approvalNote: reason };
-    changeIncidentRequests(desk.staffDb, id, ["waiting"], { state: "queued", ...approval });
-    audit(desk, incident, { action: "incident.approve", actor, reason, details: waiting });
+    changeIncidentRequests(services.staffDb, id, ["waiting"], { state: "queued", ...approval });
+    audit(services, incident, { action: "incident.approve", actor, reason, details: waiting });
   });
 }
 
 /** Withdraws what has not been sent. */
-export function stopIncident(desk: Desk, actor: string, { id, reason }: Decision): void {
-  writeTogether(desk.staffDb, () => {
-    const incident = requireIncident(desk, id);
+export async function stopIncident(services: Services, actor: string, { id, reason }: Decision): Promise<void> {
+  await settlePaid(services, id);
+  writeTogether(services.staffDb, () => {
+    const incident = requireIncident(services, id);
     if (incident.stoppedBy !== null) return;
     const closing = { closedBy: actor, closingNote: reason, closedAtMs: Date.now() };
-    const deaths = changeIncidentRequests(desk.staffDb, id, ["queued", "waiting"], { state: "withdrawn", ...closing });
+    const deaths = changeIncidentRequests(services.staffDb, id, UNSENT, { state: "withdrawn", ...closing });
     if (deaths === 0) throw new UserError("Every restore of this incident has been sent, so there is nothing to stop.");
-    markIncidentStopped(desk.staffDb, id, actor);
-    audit(desk, incident, { action: "incident.stop", actor, reason, details: { deaths } });
+    markIncidentStopped(services.staffDb, id, actor);
+    audit(services, incident, { action: "incident.stop", actor, reason, details: { deaths } });
   });
 }
 
-export function viewIncident({ staffDb }: Desk, incident: Incident) {
+/** A transaction of its own, so that it lasts even if nothing is then left to stop. */
+async function settlePaid(services: Services, incidentId: number): Promise<void> {
+  const unsent = listIncidentRequests(services.staffDb, incidentId, UNSENT);
+  const paymentsTo = await readPayments(services, unsent);
+  const paid = unsent.filter((request) => attemptsAt(services, request, paymentsTo(request)).payment);
+  const read = await withFacts(services, paid);
+  writeTogether(services.staffDb, () => {
+    for (const [{ id }, facts] of read) {
+      const request = requireRequest(services, id);
+      if (UNSENT.includes(request.state)) settleIfPaid(services, request, facts);
+    }
+  });
+}
+
+export function viewIncident({ staffDb }: Services, incident: Incident) {
   const tally = tallyIncident(staffDb, incident.id);
   const deaths = Object.values(tally).reduce((sum, part) => sum + part.deaths, 0);
   const toDo = tally.queued.deaths + tally.sending.deaths;
@@ -98,6 +127,6 @@ function requireSeen(now: Seen["seen"], { seen }: Seen): void {
   throw new UserError("There is now more to restore than you were shown. Reload the page, and look again.");
 }
 
-function audit({ staffDb }: Desk, { id, ticket }: Incident, entry: StaffAuditEntry): void {
+function audit({ staffDb }: Services, { id, ticket }: Incident, entry: StaffAuditEntry): void {
   appendStaffAudit(staffDb, { ...entry, ticket: ticket ?? undefined, details: { incidentId: id, ...entry.details } });
 }

@@ -1,15 +1,12 @@
 "use client";
 
-import type { DeathWindow } from "@sexton/db/incidents";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { itemsOf } from "../approvals/plan";
-import { TicketField } from "../approvals/ticket-field";
-import { api, trpc } from "../frame/api";
-import { useCan } from "../frame/status";
 import { PlayerLink } from "../live/cells";
-import type { Outputs } from "../server/root";
-import { ActionDialog } from "../ui/action-dialog";
+import { ActionDialog, TicketField } from "../ui/action-dialog";
+import type { Outputs } from "../ui/api";
+import { api, LIVE, trpc } from "../ui/api";
 import { Badge, type Tone, ZoneBadge } from "../ui/badge";
 import { formatNumber, plural } from "../ui/format";
 import { ItemSummary } from "../ui/item";
@@ -18,18 +15,23 @@ import { Notice } from "../ui/notice";
 import { Section, Stat, Stats } from "../ui/page";
 import { PagedTable, type Paging } from "../ui/paged-table";
 import { Empty } from "../ui/query-view";
+import { useCan } from "../ui/status";
+import { Steady } from "../ui/steady";
 import type { Column } from "../ui/table";
 import { Time } from "../ui/time";
 import { describeWindow } from "./cells";
-import type { Verdict } from "./preview";
+import type { DeathWindow, Verdict } from "./preview";
 
 type Preview = Outputs["incidents"]["preview"];
+
+const REFRESH_MS_PER_DEATH = 6;
 
 const VERDICTS: Record<Verdict, { label: string; tone: Tone }> = {
   restore: { label: "Included", tone: "good" },
   approval: { label: "Needs approval", tone: "warn" },
   nothing_lost: { label: "Nothing to restore", tone: "neutral" },
   open_request: { label: "Skip: open request", tone: "neutral" },
+  rejected: { label: "Skip: rejected", tone: "neutral" },
   reclaimed: { label: "Skip: reclaimed", tone: "neutral" },
 };
 
@@ -48,21 +50,32 @@ const COLUMNS: Column<Preview["rows"][number]>[] = [
 ];
 
 export function WindowPreview({ window, paging }: { window: DeathWindow; paging: Paging }) {
-  // Not live: a window can hold thousands of deaths, and the start checks them all again.
+  // Slowly, since a window can hold thousands of deaths. Those of a closed window still change, as piles are looted.
   const input = { ...window, cursor: paging.cursor };
   const query = useQuery(
-    trpc.incidents.preview.queryOptions(input, { placeholderData: keepPreviousData, refetchOnWindowFocus: false }),
+    trpc.incidents.preview.queryOptions(input, {
+      placeholderData: keepPreviousData,
+      refetchInterval: ({ state }) => Math.max(LIVE.refetchInterval, (state.data?.total ?? 0) * REFRESH_MS_PER_DEATH),
+    }),
   );
   const { data: preview, isPlaceholderData } = query;
   const canStart = useCan("restoreIncident");
   const start = canStart ? (
-    preview && preview.totals.included > 0 && <Start preview={preview} outdated={isPlaceholderData} />
+    <Steady value={preview}>
+      {(shown) => shown && shown.totals.included > 0 && <Start preview={shown} outdated={isPlaceholderData} />}
+    </Steady>
   ) : (
     <span className="text-muted">Only an admin can run this.</span>
   );
   return (
     <>
       {preview && preview.totals.deaths > 0 && <Totals preview={preview} />}
+      {preview && preview.totals.rejected > 0 && (
+        <Notice>
+          This leaves out {plural(preview.totals.rejected, "death")} for which an admin rejected a request. Each death's
+          page has the reason.
+        </Notice>
+      )}
       <Section title="Deaths in this window" description="Test deaths are left out." actions={start} flush>
         <PagedTable
           label="Deaths in this window"

@@ -1,7 +1,7 @@
 "use client";
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { trpc } from "../frame/api";
+import { trpc } from "../ui/api";
 import { formatNumber } from "../ui/format";
 
 const WHILE_TYPING = { placeholderData: keepPreviousData };

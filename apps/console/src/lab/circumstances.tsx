@@ -1,14 +1,15 @@
 "use client";
 
-import type { Position } from "@sexton/sim";
+import { MAX_STACK, type Position } from "@sexton/protocol";
 import { useQuery } from "@tanstack/react-query";
 import { X } from "lucide-react";
-import { trpc } from "../frame/api";
+import { trpc } from "../ui/api";
 import { ZoneBadge } from "../ui/badge";
 import { Button } from "../ui/button";
 import { TextField } from "../ui/form";
 import { Section } from "../ui/page";
 import { Picker } from "../ui/picker";
+import { ANY_NUMBER, wholeNumber } from "../ui/read-number";
 import { ZoneMap } from "../ui/zone-map";
 import { usePlayerChoices } from "./choices";
 import { DraftInput } from "./draft-input";
@@ -31,12 +32,14 @@ const SWITCHES = [
 export function Circumstances({ setup, position, outcome, change }: CircumstancesProps) {
   const { data: zones = [] } = useQuery(trpc.lab.zones.queryOptions());
   const spot = { x: setup.x ?? position.x, z: setup.z ?? position.z };
+  const layer = setup.layer ?? position.layer ?? "";
   return (
     <Section title="Where and how" flush className="xl:row-span-2">
       <div className="grid md:max-xl:grid-cols-2">
         <ZoneMap
           label="The world's zones. Click a spot to die there"
           markers={[{ id: "spot", kind: "spot", label: "The death", position: spot }]}
+          layer={layer || null}
           onPick={change}
           className="h-full min-h-56"
         />
@@ -50,7 +53,15 @@ export function Circumstances({ setup, position, outcome, change }: Circumstance
                 title={spot === null ? "This world's map has none" : undefined}
                 aria-pressed={outcome.ok && outcome.zoneType === zoneType}
                 className="flex-1 aria-pressed:border-accent aria-pressed:bg-accent/10"
-                onClick={() => spot && change({ x: spot.x, z: spot.z, inDuel: false })}
+                onClick={() =>
+                  spot &&
+                  change({
+                    x: spot.x,
+                    z: spot.z,
+                    inDuel: false,
+                    ...(layer !== (spot.layer ?? "") && { layer: spot.layer ?? "" }),
+                  })
+                }
               >
                 <ZoneBadge zoneType={zoneType} />
               </Button>
@@ -65,12 +76,34 @@ export function Circumstances({ setup, position, outcome, change }: Circumstance
                 id={`lab-${axis}`}
                 className="w-full"
                 value={spot[axis]}
-                accepts={Number.isFinite}
-                rule="A number"
+                rule={ANY_NUMBER}
                 onChange={(value) => change({ [axis]: value })}
               />
             </div>
           ))}
+          <TextField
+            name="layer"
+            label="Layer"
+            placeholder="None"
+            maxLength={128}
+            value={layer}
+            onChange={(event) => change({ layer: event.target.value })}
+          />
+          <div className="flex flex-col gap-1.5">
+            <label htmlFor="lab-kept" className="font-medium">
+              Units kept
+            </label>
+            <DraftInput
+              id="lab-kept"
+              inputMode="numeric"
+              placeholder="As the zone says"
+              className="w-full"
+              value={setup.itemsKept}
+              rule={wholeNumber(0, MAX_STACK)}
+              onChange={(itemsKept) => change({ itemsKept })}
+              onEmpty={() => change({ itemsKept: null })}
+            />
+          </div>
           <TextField
             name="killedBy"
             label="Killed by"
@@ -103,7 +136,7 @@ function Killer({ killerId, onChange }: { killerId: string | undefined; onChange
       aria-label={`Killing player: ${killerId ?? "none"}`}
       className="input min-w-0 flex-1 text-left"
     >
-      <bdi className={`block truncate ${killerId ? "" : "text-muted"}`}>{killerId ?? "None"}</bdi>
+      <bdi className={`block wrap-anywhere ${killerId ? "" : "text-muted"}`}>{killerId ?? "None"}</bdi>
     </button>
   );
   return (

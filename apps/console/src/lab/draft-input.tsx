@@ -1,26 +1,33 @@
 "use client";
 
 import { type ComponentProps, useId, useState } from "react";
+import { formatNumber } from "../ui/format";
+import { type NumberRule, readNumber } from "../ui/read-number";
 
 interface DraftInputProps extends Omit<ComponentProps<"input">, "value" | "onChange"> {
-  value: number;
-  accepts: (value: number) => boolean;
-  /** What `accepts` wants, shown while the text isn't that. */
-  rule: string;
+  value: number | undefined;
+  rule: NumberRule;
   onChange: (value: number) => void;
+  /** Lets the box be left empty. */
+  onEmpty?: () => void;
 }
 
-const read = (text: string) => (text.trim() === "" ? Number.NaN : Number(text.replace(/[,\s]/g, "")));
-
-/** A number that takes effect as it is typed. Half-typed text stays as it is until the focus leaves. */
-export function DraftInput({ value, accepts, rule, onChange, className = "", ...props }: DraftInputProps) {
-  const [draft, setDraft] = useState<string>();
-  const ruleId = useId();
-  const invalid = draft !== undefined && !accepts(read(draft));
+/** A number that takes effect as it is typed. Wrong text stays, with its message, until the value is set another way. */
+export function DraftInput({ value, rule, onChange, onEmpty, className = "", ...props }: DraftInputProps) {
+  const [draft, setDraft] = useState<{ text: string; problem?: string; over?: number }>();
+  const problemId = useId();
+  if (draft?.problem !== undefined && draft.over !== value) setDraft(undefined);
+  const problem = draft?.problem;
+  const written = value === undefined ? "" : rule.whole ? formatNumber(value) : String(value);
 
   function type(text: string) {
-    setDraft(text);
-    if (accepts(read(text))) onChange(read(text));
+    if (onEmpty && text.trim() === "") {
+      setDraft({ text });
+      return onEmpty();
+    }
+    const reading = readNumber(text, rule);
+    setDraft({ text, problem: reading.problem, over: value });
+    if (reading.problem === undefined) onChange(reading.value);
   }
 
   return (
@@ -28,16 +35,16 @@ export function DraftInput({ value, accepts, rule, onChange, className = "", ...
       <input
         {...props}
         autoComplete="off"
-        aria-invalid={invalid}
-        aria-describedby={invalid ? ruleId : undefined}
+        aria-invalid={problem !== undefined}
+        aria-describedby={problem && problemId}
         className={`input tabular-nums ${className}`}
-        value={draft ?? value.toLocaleString("en-US")}
+        value={draft?.text ?? written}
         onChange={(event) => type(event.target.value)}
-        onBlur={() => setDraft(undefined)}
+        onBlur={() => problem === undefined && setDraft(undefined)}
       />
-      {invalid && (
-        <span id={ruleId} className="mt-1 block whitespace-normal font-normal text-bad text-xs">
-          {rule}
+      {problem && (
+        <span id={problemId} className="mt-1 block font-normal text-bad text-xs">
+          {problem}
         </span>
       )}
     </>

@@ -1,37 +1,40 @@
 "use client";
 
-import type { Fault } from "@sexton/client";
+import { MAX_FAULT_MS } from "@sexton/protocol";
 import { useQuery } from "@tanstack/react-query";
-import { api, trpc } from "../frame/api";
 import { ActionDialog } from "../ui/action-dialog";
+import { api, trpc } from "../ui/api";
 import { TextField } from "../ui/form";
 import { Section } from "../ui/page";
+import { readWholeField } from "../ui/read-number";
 
 interface FaultButton {
-  fault: Fault["fault"];
+  fault: Parameters<typeof api.lab.injectFault.mutate>[0]["fault"];
   label: string;
   effect: string;
-  amount?: { name: "count" | "ms"; label: string; initial: number };
+  amount?: { name: "count" | "ms"; label: string; initial: number; most: number };
 }
+
+const MOST_FAILURES = 1000;
 
 const FAULTS: FaultButton[] = [
   {
     fault: "slow_tick",
     label: "Slow a tick",
     effect: "The next tick takes longer, which shows on the ops page.",
-    amount: { name: "ms", label: "Milliseconds to add", initial: 2000 },
+    amount: { name: "ms", label: "Milliseconds to add", initial: 2000, most: MAX_FAULT_MS },
   },
   {
     fault: "death_save",
     label: "Fail saves",
     effect: "The next saves after a death fail. One is mended by its retry; two in a row are audited.",
-    amount: { name: "count", label: "Saves to fail", initial: 1 },
+    amount: { name: "count", label: "Saves to fail", initial: 1, most: MOST_FAILURES },
   },
   {
     fault: "tick_commit",
     label: "Fail commits",
     effect: "The next tick commits fail. The world holds still until one succeeds.",
-    amount: { name: "count", label: "Commits to fail", initial: 3 },
+    amount: { name: "count", label: "Commits to fail", initial: 3, most: MOST_FAILURES },
   },
   {
     fault: "crash_after_commit",
@@ -77,12 +80,16 @@ function InjectFault({ fault, label, effect, amount }: FaultButton) {
       title={`${label} on the live world`}
       effect={effect}
       send={({ reason }, field) =>
-        api.lab.injectFault.mutate({ fault, reason, ...(amount && { [amount.name]: Number(field(amount.name)) }) })
+        api.lab.injectFault.mutate({
+          fault,
+          reason,
+          ...(amount && { [amount.name]: readWholeField(field, amount.name, amount.most) }),
+        })
       }
       done={() => "The fault is armed."}
     >
       {amount && (
-        <TextField name={amount.name} label={amount.label} type="number" min={1} defaultValue={amount.initial} />
+        <TextField name={amount.name} label={amount.label} inputMode="numeric" defaultValue={amount.initial} />
       )}
     </ActionDialog>
   );

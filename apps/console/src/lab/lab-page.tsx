@@ -4,8 +4,8 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useRef } from "react";
-import { api, trpc } from "../frame/api";
 import { ActionDialog } from "../ui/action-dialog";
+import { api, trpc } from "../ui/api";
 import { Button } from "../ui/button";
 import { hrefOf } from "../ui/links";
 import { Page } from "../ui/page";
@@ -45,10 +45,15 @@ export function LabPage() {
       actions={actions}
     >
       <QueryView query={preview}>
-        {({ items, position, outcome, itemsKeptOnDeath }) => (
+        {({ items, position, outcome, itemsKeptOnDeath, containers }) => (
           <>
             <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,3fr)_minmax(0,2fr)] xl:grid-rows-[auto_1fr]">
-              <LoadoutBuilder entries={setup.items} definitions={items} onChange={(items) => change({ items })} />
+              <LoadoutBuilder
+                entries={setup.items}
+                definitions={items}
+                containers={containers}
+                onChange={(items) => change({ items }, { history: items.length === 0 ? "push" : "replace" })}
+              />
               <Circumstances setup={setup} position={position} outcome={outcome} change={change} />
               <Outcome outcome={outcome} setup={setup} itemsKeptOnDeath={itemsKeptOnDeath} />
             </div>

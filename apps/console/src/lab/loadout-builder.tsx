@@ -1,24 +1,29 @@
 "use client";
 
-import { formatLoadoutEntry, type ItemDefinition, type LoadoutEntry, MAX_STACK, parseLoadoutEntry } from "@sexton/sim";
+import { MAX_STACK } from "@sexton/protocol";
+import { formatLoadoutEntry, type ItemDefinition, type LoadoutEntry, parseLoadoutEntry } from "@sexton/sim";
 import { useMutation } from "@tanstack/react-query";
 import { Backpack, Plus, UserRoundSearch, X } from "lucide-react";
-import { api, describeFailure } from "../frame/api";
+import { api, describeFailure } from "../ui/api";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
 import { formatNumber } from "../ui/format";
+import { formatData } from "../ui/item";
 import { Notice } from "../ui/notice";
 import { Section } from "../ui/page";
 import { Picker } from "../ui/picker";
 import { Empty } from "../ui/query-view";
+import { wholeNumber } from "../ui/read-number";
 import { type Column, Table } from "../ui/table";
 import { useItemChoices, usePlayerChoices } from "./choices";
 import { DraftInput } from "./draft-input";
+import { type Container, EntryOptions } from "./entry-options";
 
 interface LoadoutBuilderProps {
   /** As the address holds them. */
   entries: string[];
   definitions: ItemDefinition[];
+  containers: Container[];
   onChange: (entries: string[]) => void;
 }
 
@@ -28,7 +33,7 @@ interface Row extends LoadoutEntry {
   definition: ItemDefinition | undefined;
 }
 
-export function LoadoutBuilder({ entries, definitions, onChange }: LoadoutBuilderProps) {
+export function LoadoutBuilder({ entries, definitions, containers, onChange }: LoadoutBuilderProps) {
   const rows = entries.map(parseLoadoutEntry).map((entry, index): Row => {
     const definition = definitions.find(({ id }) => id === entry.itemId);
     return { ...entry, index, definition, name: definition?.name ?? entry.itemId };
@@ -42,7 +47,7 @@ export function LoadoutBuilder({ entries, definitions, onChange }: LoadoutBuilde
   });
 
   function add(itemId: string) {
-    const carried = rows.find((row) => row.itemId === itemId && !row.equipped);
+    const carried = rows.find((row) => row.itemId === itemId && !row.equipped && !row.container && !row.data);
     if (carried) edit(carried, { quantity: carried.quantity + 1 });
     else onChange([...entries, formatLoadoutEntry({ itemId, quantity: 1 })]);
   }
@@ -78,24 +83,37 @@ export function LoadoutBuilder({ entries, definitions, onChange }: LoadoutBuilde
   return (
     <Section title="Loadout" actions={actions} flush>
       {copy.error && <Notice tone="bad">{describeFailure(copy.error).message}</Notice>}
-      <Table label="Loadout" columns={columnsFor(edit, remove)} rows={rows} rowKey={(row) => row.index} empty={empty} />
+      <Table
+        label="Loadout"
+        columns={columnsFor(containers, edit, remove)}
+        rows={rows}
+        rowKey={(row) => row.index}
+        empty={empty}
+      />
     </Section>
   );
 }
 
-function columnsFor(edit: (row: Row, changes: Partial<LoadoutEntry>) => void, remove: (row: Row) => void) {
-  const isQuantity = (value: number) => Number.isInteger(value) && value >= 1 && value <= MAX_STACK;
+function columnsFor(
+  containers: Container[],
+  edit: (row: Row, changes: Partial<LoadoutEntry>) => void,
+  remove: (row: Row) => void,
+) {
   return [
     {
       header: "Item",
-      cell: ({ name, itemId, definition }) => (
-        <span className="flex items-center gap-2">
-          <bdi title={itemId} className="truncate">
-            {name}
+      wrap: true,
+      cell: ({ name, itemId, definition, container, data }) => (
+        <>
+          <span className="flex flex-wrap items-center gap-x-2">
+            <bdi title={itemId}>{name}</bdi>
+            {definition?.tradeable === false && <Badge>Untradeable</Badge>}
+            {definition?.retired && <Badge tone="warn">Retired</Badge>}
+          </span>
+          <bdi className="block text-muted text-xs">
+            {[container && `In the ${container}`, data && formatData(data)].filter(Boolean).join(" · ")}
           </bdi>
-          {definition?.tradeable === false && <Badge>Untradeable</Badge>}
-          {definition?.retired && <Badge tone="warn">Retired</Badge>}
-        </span>
+        </>
       ),
     },
     {
@@ -114,8 +132,7 @@ function columnsFor(edit: (row: Row, changes: Partial<LoadoutEntry>) => void, re
           inputMode="numeric"
           className="min-h-7 w-full py-0 text-right"
           value={row.quantity}
-          accepts={isQuantity}
-          rule="A whole number from 1 to 2,147,483,647"
+          rule={wholeNumber(1, MAX_STACK)}
           onChange={(quantity) => edit(row, { quantity })}
         />
       ),
@@ -130,20 +147,23 @@ function columnsFor(edit: (row: Row, changes: Partial<LoadoutEntry>) => void, re
               type="checkbox"
               aria-label={`Wear ${row.name}`}
               checked={row.equipped ?? false}
-              onChange={(event) => edit(row, { equipped: event.target.checked })}
+              onChange={(event) => edit(row, { equipped: event.target.checked, container: undefined })}
             />
             {row.definition?.equipSlot}
           </label>
         ),
     },
     {
-      header: "Remove",
+      header: "Actions",
       hideHeader: true,
-      width: 60,
+      width: 88,
       cell: (row) => (
-        <Button size="small" variant="ghost" aria-label={`Remove ${row.name}`} onClick={() => remove(row)}>
-          <X />
-        </Button>
+        <span className="flex justify-end">
+          <EntryOptions entry={row} containers={containers} onChange={(changes) => edit(row, changes)} />
+          <Button size="small" variant="ghost" aria-label={`Remove ${row.name}`} onClick={() => remove(row)}>
+            <X />
+          </Button>
+        </span>
       ),
     },
   ] satisfies Column<Row>[];

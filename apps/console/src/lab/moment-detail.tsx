@@ -1,4 +1,5 @@
-import { type ItemStack, type Moment, totalItems, type WorldEvent } from "@sexton/sim";
+import type { FateKind, ItemStack, WorldEvent } from "@sexton/protocol";
+import { itemKey, type Moment, totalItems } from "@sexton/sim";
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { Badge } from "../ui/badge";
@@ -11,27 +12,27 @@ type NameOf = (itemId: string) => string;
 export function MomentDetail({ moment, nameOf }: { moment: Moment; nameOf: NameOf }) {
   const { player, lock, gravestone, pile, fates, events } = moment;
   const list = (items: ItemStack[], heading?: string) => <Items items={items} heading={heading} nameOf={nameOf} />;
-  const holdsItems = lock !== null && player.dead && fates.every(({ fate }) => fate === "kept" || fate === "locked");
+  const withFate = (kind: FateKind) => fates.filter(({ fate }) => fate === kind);
   return (
     <>
       <div className="grid @2xl:grid-cols-4 grid-cols-2 gap-px border-b bg-line">
         <Place title="Player" state={`${player.dead ? "Dead" : "Alive"}, ${player.online ? "online" : "logged out"}`}>
           {list([...Object.values(player.equipment), ...player.inventory])}
+          {Object.entries(player.containers ?? {}).map(([name, items]) => (
+            <Items key={name} items={items} heading={`In the ${name}`} nameOf={nameOf} />
+          ))}
           {list(player.delivery, "In the delivery")}
         </Place>
         <Place title="Lock" state={lock ? "Open" : "None"}>
-          {holdsItems && list(lock.keptItems, "To be kept")}
-          {holdsItems && list(lock.items, "To be dropped")}
+          {lock && player.dead && list(lock.keptItems, "To be kept")}
+          {list(withFate("locked"), "To be dropped")}
         </Place>
         <Place title="Gravestone" state={gravestone ? `Until tick ${formatNumber(gravestone.expiresAtTick)}` : "None"}>
           {list(gravestone?.items ?? [])}
         </Place>
         <Place title="Pile" state={describePile(pile)}>
           {list(pile.items)}
-          {list(
-            fates.filter(({ fate }) => fate === "destroyed"),
-            "Destroyed, and restorable",
-          )}
+          {list(withFate("destroyed"), "Destroyed, and restorable")}
         </Place>
       </div>
       <h3 className="px-4 pt-3 pb-1 font-medium">{plural(events.length, "event")}</h3>
@@ -71,9 +72,9 @@ function Items({ items, heading, nameOf }: { items: ItemStack[]; heading?: strin
     <div>
       {heading && <p className="text-muted text-xs">{heading}</p>}
       <ul>
-        {totalItems(items).map(({ itemId, quantity }) => (
-          <li key={itemId}>
-            <Item name={nameOf(itemId)} quantity={quantity} />
+        {totalItems(items).map((item) => (
+          <li key={itemKey(item)}>
+            <Item {...item} name={nameOf(item.itemId)} />
           </li>
         ))}
       </ul>
@@ -91,14 +92,14 @@ function EventRow({ event, nameOf }: { event: WorldEvent; nameOf: NameOf }) {
   return (
     <li>
       <details className="group">
-        <summary className="flex h-7 cursor-pointer items-center gap-2 rounded-md px-2 hover:bg-subtle">
+        <summary className="flex min-h-7 cursor-pointer flex-wrap items-center gap-x-2 rounded-md px-2 hover:bg-subtle">
           <ChevronRight className="size-3.5 shrink-0 text-muted group-open:rotate-90" />
           <code className="text-xs">{event.type}</code>
-          <span className="min-w-0 flex-1 truncate text-muted">
+          <span className="grow wrap-anywhere text-muted">
             {stack && <Item name={nameOf(stack.itemId)} quantity={stack.quantity} />}
           </span>
           <Badge tone={event.audience === "player" ? "accent" : "neutral"}>
-            <bdi className="max-w-32 truncate">to {event.to ?? event.audience}</bdi>
+            <bdi className="wrap-anywhere whitespace-normal">to {event.to ?? event.audience}</bdi>
           </Badge>
         </summary>
         <pre className="wrap-anywhere mx-2 my-1 whitespace-pre-wrap rounded-md bg-subtle p-3 text-xs">

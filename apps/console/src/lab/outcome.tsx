@@ -1,7 +1,9 @@
 import type { CarriedItem, DeathPreview } from "@sexton/sim";
-import type { Outputs } from "../server/root";
+import { itemKey, totalValue } from "@sexton/sim";
+import type { Outputs } from "../ui/api";
+import { DeathRuleList } from "../ui/death-rules";
 import { formatNumber, plural, ZONE_NAMES } from "../ui/format";
-import { Item, totalValue } from "../ui/item";
+import { Item } from "../ui/item";
 import { Notice } from "../ui/notice";
 import { Section } from "../ui/page";
 import type { Setup } from "./use-setup";
@@ -23,14 +25,26 @@ export function Outcome({ outcome, setup, itemsKeptOnDeath }: OutcomeProps) {
       </Section>
     );
   }
+  const { kept, dropped, destroyed = [], rules } = outcome;
   const place = `${ZONE_NAMES[outcome.zoneType]} · ${outcome.areaName ?? "unmapped land"}`;
   return (
     <Section title="Preview" description={setup.inDuel ? "In a duel" : place} flush>
-      <div className="grid grid-cols-2 divide-x">
-        <Share title="Kept" items={outcome.kept} />
-        <Share title="Dropped" items={outcome.dropped} />
+      <div className="grid max-sm:divide-y sm:grid-cols-2 sm:divide-x">
+        <Share title="Kept" items={kept} />
+        <Share title="Dropped" items={dropped} />
       </div>
-      <p className="border-t bg-subtle px-4 py-2 text-muted text-xs">{ruleFor(outcome, itemsKeptOnDeath)}</p>
+      {destroyed.length > 0 && (
+        <div className="border-t">
+          <Share title="Destroyed" items={destroyed} />
+        </div>
+      )}
+      {rules ? (
+        <section aria-label="Rules that applied" className="border-t bg-subtle p-4">
+          <DeathRuleList zoneType={outcome.zoneType} rules={rules} items={[...kept, ...dropped, ...destroyed]} />
+        </section>
+      ) : (
+        <p className="border-t bg-subtle px-4 py-2 text-muted text-xs">{ruleFor(outcome, itemsKeptOnDeath)}</p>
+      )}
     </Section>
   );
 }
@@ -53,7 +67,7 @@ function Share({ title, items }: { title: string; items: CarriedItem[] }) {
       </div>
       <ul aria-label={title} className="flex flex-col gap-1">
         {items.map((item) => (
-          <li key={item.itemId} className="wrap-anywhere flex justify-between gap-3">
+          <li key={itemKey(item)} className="wrap-anywhere flex justify-between gap-3">
             <Item {...item} />
             <span className="shrink-0 text-muted tabular-nums">{formatNumber(totalValue([item]))}</span>
           </li>

@@ -3,7 +3,7 @@
 import { type DeathSimulation, TICK_MS } from "@sexton/sim";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Tabs } from "radix-ui";
-import { trpc } from "../frame/api";
+import { trpc } from "../ui/api";
 import { formatDuration, formatNumber } from "../ui/format";
 import { Notice } from "../ui/notice";
 import { Section } from "../ui/page";
@@ -30,7 +30,9 @@ export function Timeline({ setup, ...steps }: StepProps & { setup: Setup }) {
 }
 
 function Moments({ preview, timeline, step, onStep }: DeathSimulation & StepProps) {
-  const names = new Map([...preview.kept, ...preview.dropped].map(({ itemId, name }) => [itemId, name]));
+  const names = new Map(
+    [...preview.kept, ...preview.dropped, ...(preview.destroyed ?? [])].map(({ itemId, name }) => [itemId, name]),
+  );
   // The address may name a step of a longer timeline, from before the set-up changed.
   const shown = Math.max(0, Math.min(step, timeline.length - 1));
   return (

@@ -6,6 +6,8 @@ const PARSERS = {
   items: parseAsNativeArrayOf(parseAsString),
   x: parseAsFloat,
   z: parseAsFloat,
+  layer: parseAsString,
+  itemsKept: parseAsFloat,
   killedBy: parseAsString,
   killerId: parseAsString,
   inDuel: parseAsBoolean.withDefault(false),
@@ -18,11 +20,15 @@ const finite = (value: number | null) => (value !== null && Number.isFinite(valu
 
 /** The whole of the lab's state, which lives in the address so that it can be shared. */
 export function useSetup() {
-  const [{ step, items, x, z, killedBy, killerId, inDuel, offline }, change] = useQueryStates(PARSERS, {
-    urlKeys: { items: "item" },
-  });
+  const [{ step, items, x, z, layer, itemsKept, killedBy, killerId, inDuel, offline }, change] = useQueryStates(
+    PARSERS,
+    {
+      urlKeys: { items: "item" },
+    },
+  );
   const names = { killedBy: killedBy || undefined, killerId: killerId || undefined };
-  return { setup: { items, x: finite(x), z: finite(z), ...names, inDuel, offline }, step, change };
+  const spot = { x: finite(x), z: finite(z), layer: layer ?? undefined };
+  return { setup: { items, ...spot, itemsKept: finite(itemsKept), ...names, inDuel, offline }, step, change };
 }
 
 export type Setup = ReturnType<typeof useSetup>["setup"];

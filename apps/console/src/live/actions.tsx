@@ -1,15 +1,21 @@
 "use client";
 
-import { api } from "../frame/api";
 import { ActionDialog } from "../ui/action-dialog";
+import { api } from "../ui/api";
 import type { ButtonLook } from "../ui/button";
 import { TextField } from "../ui/form";
 import { formatNumber, plural } from "../ui/format";
+import { readWholeField } from "../ui/read-number";
 
 /** Each of these is a button with its dialog, and is shown only to the roles that may use it. */
 type ActionProps<Ids> = Ids & ButtonLook & { playerName: string };
 
-export function ForceRespawn({ playerId, playerName, ...look }: ActionProps<{ playerId: string }>) {
+export function ForceRespawn({
+  playerId,
+  deathId,
+  playerName,
+  ...look
+}: ActionProps<{ playerId: string; deathId: string }>) {
   return (
     <ActionDialog
       {...look}
@@ -17,7 +23,7 @@ export function ForceRespawn({ playerId, playerName, ...look }: ActionProps<{ pl
       label="Force respawn"
       title={`Force ${playerName} to respawn`}
       effect="They come back to life at the respawn point with their kept items. The rest of what the lock holds goes into a gravestone, or to their delivery if they are offline."
-      send={(action) => api.live.forceRespawn.mutate({ ...action, playerId })}
+      send={(action) => api.live.forceRespawn.mutate({ ...action, playerId, deathId })}
       done={() => `${playerName} has respawned.`}
     />
   );
@@ -41,7 +47,14 @@ export function ClearLock({ deathId, playerName, ...look }: ActionProps<{ deathI
   );
 }
 
-export function ExtendGravestone({ gravestoneId, playerName, ...look }: ActionProps<{ gravestoneId: string }>) {
+const MINUTES_IN_A_WEEK = 10_080;
+
+export function ExtendGravestone({
+  gravestoneId,
+  playerName,
+  paused,
+  ...look
+}: ActionProps<{ gravestoneId: string; paused: boolean }>) {
   return (
     <ActionDialog
       {...look}
@@ -50,15 +63,22 @@ export function ExtendGravestone({ gravestoneId, playerName, ...look }: ActionPr
       title={`Extend ${playerName}'s gravestone`}
       effect="It stands for longer before its items fall to the ground, where anyone can take them."
       send={(action, field) =>
-        api.live.extendGravestone.mutate({ ...action, gravestoneId, minutes: Number(field("minutes")) })
+        api.live.extendGravestone.mutate({
+          ...action,
+          gravestoneId,
+          minutes: readWholeField(field, "minutes", MINUTES_IN_A_WEEK),
+        })
       }
-      done={({ expiresAtTick }) => `The gravestone now stands until tick ${formatNumber(expiresAtTick)}.`}
+      done={({ expiresAtTick }) =>
+        paused
+          ? "The gravestone has that much longer once its owner logs in."
+          : `The gravestone now stands until tick ${formatNumber(expiresAtTick)}.`
+      }
     >
       <TextField
         name="minutes"
         label="Minutes to add"
-        type="number"
-        min={1}
+        inputMode="numeric"
         defaultValue={5}
         hint="A minute is 100 ticks."
       />
@@ -66,7 +86,12 @@ export function ExtendGravestone({ gravestoneId, playerName, ...look }: ActionPr
   );
 }
 
-export function EndDuel({ playerId, playerName, ...look }: ActionProps<{ playerId: string }>) {
+export function EndDuel({
+  playerId,
+  opponentId,
+  playerName,
+  ...look
+}: ActionProps<{ playerId: string; opponentId: string }>) {
   return (
     <ActionDialog
       {...look}
@@ -74,13 +99,18 @@ export function EndDuel({ playerId, playerName, ...look }: ActionProps<{ playerI
       label="End duel"
       title={`End ${playerName}'s duel`}
       effect="The duel ends for both players, and whoever died in it respawns. No items move: stakes are the game's business."
-      send={(action) => api.live.endDuel.mutate({ ...action, playerId })}
+      send={(action) => api.live.endDuel.mutate({ ...action, playerId, opponentId })}
       done={() => `${playerName}'s duel has ended.`}
     />
   );
 }
 
-export function RespawnResource({ nodeId, name, ...look }: ButtonLook & { nodeId: string; name: string }) {
+export function RespawnResource({
+  nodeId,
+  depletedAtTick,
+  name,
+  ...look
+}: ButtonLook & { nodeId: string; depletedAtTick: number; name: string }) {
   return (
     <ActionDialog
       {...look}
@@ -88,7 +118,7 @@ export function RespawnResource({ nodeId, name, ...look }: ButtonLook & { nodeId
       label="Respawn"
       title={`Respawn this ${name}`}
       effect="Players can gather from it again at once, without waiting for its timer."
-      send={(action) => api.live.respawnResource.mutate({ ...action, nodeId })}
+      send={(action) => api.live.respawnResource.mutate({ ...action, nodeId, depletedAtTick })}
       done={() => `The ${name} is back.`}
     />
   );

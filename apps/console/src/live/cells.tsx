@@ -1,14 +1,17 @@
 // What the pages of locks, gravestones, piles and resources have in common.
+
+import type { NamedItem, Place } from "@sexton/reader";
+import { byValue, itemKey, totalValue } from "@sexton/sim";
+import Link from "next/link";
 import type { ReactNode } from "react";
-import type { NamedItem } from "../server/world";
+import { mapHref } from "../map/view-in-url";
 import { Badge, ZoneBadge } from "../ui/badge";
 import { formatNumber, formatPosition, ZONE_NAMES } from "../ui/format";
-import { totalValue } from "../ui/item";
+import { ItemName } from "../ui/item";
 import { IdLink } from "../ui/links";
 import { Section } from "../ui/page";
 import { type Column, Table } from "../ui/table";
 import { ZoneMap } from "../ui/zone-map";
-import type { Place } from "./views";
 
 export function PlayerLink({ playerId, playerName, test }: { playerId: string; playerName: string; test?: boolean }) {
   return (
@@ -26,14 +29,20 @@ export function Whereabouts({ place }: { place: Place }) {
   return (
     <span title={`${ZONE_NAMES[place.zoneType]}, at ${formatPosition(place)}`}>
       <ZoneBadge zoneType={place.zoneType}>{place.areaName}</ZoneBadge>
+      {place.layer !== undefined && <bdi className="text-muted"> @ {place.layer}</bdi>}
     </span>
   );
 }
 
 export function PlaceSection({ place }: { place: Place }) {
   const where = [place.areaName, ZONE_NAMES[place.zoneType], formatPosition(place)].filter(Boolean).join(" · ");
+  const openMap = (
+    <Link href={mapHref(place)} prefetch={false} className="text-muted hover:text-ink">
+      Open the map
+    </Link>
+  );
   return (
-    <Section title="Place" description={where} flush>
+    <Section title="Place" description={where} actions={openMap} flush>
       <ZoneMap
         label={`Map around ${where}`}
         around={place}
@@ -58,24 +67,24 @@ export function DetailLayout({ place, facts, children }: { place: Place; facts: 
 }
 
 export function valueColumn<Row>(itemsOf: (row: Row) => readonly NamedItem[]): Column<Row> {
-  return { header: "Value", width: 104, align: "right", cell: (row) => formatNumber(totalValue(itemsOf(row))) };
+  return { header: "Value", width: 128, align: "right", cell: (row) => formatNumber(totalValue(itemsOf(row))) };
 }
 
 const ITEM_COLUMNS: Column<NamedItem>[] = [
-  { header: "Item", cell: (item) => <bdi title={item.itemId}>{item.name}</bdi> },
-  { header: "Quantity", width: 120, align: "right", cell: (item) => formatNumber(item.quantity) },
+  { header: "Item", wrap: true, cell: (item) => <ItemName {...item} /> },
+  { header: "Quantity", width: 124, align: "right", cell: (item) => formatNumber(item.quantity) },
   { ...valueColumn((item) => [item]), width: 140 },
 ];
 
 /** Items, the most valuable first. */
 export function ItemsSection({ title, items, empty }: { title: string; items: NamedItem[]; empty: ReactNode }) {
-  const rows = items.toSorted((a, b) => totalValue([b]) - totalValue([a]));
+  const rows = byValue(items);
   const worth = items.length > 0 && (
     <span className="text-muted tabular-nums">Worth {formatNumber(totalValue(items))}</span>
   );
   return (
     <Section title={title} actions={worth} flush>
-      <Table label={title} columns={ITEM_COLUMNS} rows={rows} rowKey={(item) => item.itemId} empty={empty} />
+      <Table label={title} columns={ITEM_COLUMNS} rows={rows} rowKey={itemKey} empty={empty} />
     </Section>
   );
 }

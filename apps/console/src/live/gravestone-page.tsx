@@ -1,15 +1,14 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { LIVE, trpc } from "../frame/api";
-import type { Outputs } from "../server/root";
+import type { Outputs } from "../ui/api";
+import { LIVE, trpc } from "../ui/api";
 import { Badge } from "../ui/badge";
-import { IdLink } from "../ui/links";
+import { IdLink, useIdParam } from "../ui/links";
 import { Fact, Facts, Page } from "../ui/page";
 import { Empty } from "../ui/query-view";
 import { RecordPage } from "../ui/record-page";
 import { Countdown, TickTime } from "../ui/time";
-import { useIdParam } from "../ui/use-id-param";
 import { ClearLock, ExtendGravestone } from "./actions";
 import { DetailLayout, ItemsSection, PlayerLink } from "./cells";
 
@@ -41,7 +40,7 @@ function GravestoneFacts({ stone }: { stone: Gravestone }) {
         </Fact>
       ) : (
         <Fact label="Falls">
-          <Countdown dueTick={stone.expiresAtTick} />
+          <Countdown dueTick={stone.expiresAtTick} pausedAtTick={stone.pausedAtTick} />
         </Fact>
       )}
       {removal?.cause === "expired" && (
@@ -56,10 +55,11 @@ function GravestoneFacts({ stone }: { stone: Gravestone }) {
 function GravestoneView({ stone }: { stone: Gravestone }) {
   const { gravestoneId, deathId, playerName, removal } = stone;
   const ending = removal && ENDINGS[removal.cause];
+  const paused = stone.pausedAtTick !== undefined;
   const actions = !removal && (
     <>
       <ClearLock deathId={deathId} playerName={playerName} />
-      <ExtendGravestone gravestoneId={gravestoneId} playerName={playerName} variant="primary" />
+      <ExtendGravestone gravestoneId={gravestoneId} playerName={playerName} paused={paused} variant="primary" />
     </>
   );
   const gone = (
@@ -67,7 +67,11 @@ function GravestoneView({ stone }: { stone: Gravestone }) {
       See <IdLink kind="death" id={deathId} /> for where each item is now.
     </Empty>
   );
-  const badge = ending ? <Badge>{ending.label}</Badge> : <Badge tone="accent">Standing</Badge>;
+  const badge = ending ? (
+    <Badge>{ending.label}</Badge>
+  ) : (
+    <Badge tone="accent">{paused ? "Paused while its owner is offline" : "Standing"}</Badge>
+  );
   return (
     <Page title={`${playerName}'s gravestone`} parent={PARENT} badges={badge} actions={actions}>
       <DetailLayout place={stone.place} facts={<GravestoneFacts stone={stone} />}>

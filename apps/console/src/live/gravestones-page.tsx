@@ -2,8 +2,8 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { parseAsString } from "nuqs";
-import { LIVE_LIST, trpc } from "../frame/api";
-import type { Outputs } from "../server/root";
+import type { Outputs } from "../ui/api";
+import { LIVE_LIST, trpc } from "../ui/api";
 import { FilterBar, NoMatches, TextFilter } from "../ui/filters";
 import { GravestoneIcon } from "../ui/icons";
 import { ItemSummary } from "../ui/item";
@@ -25,7 +25,11 @@ export const GRAVESTONE_COLUMNS: Column<Gravestone>[] = [
   { header: "Owner", cell: (stone) => <PlayerLink {...stone} /> },
   { header: "Place", secondary: true, cell: (stone) => <Whereabouts place={stone.place} /> },
   { header: "Holds", width: 320, secondary: true, cell: (stone) => <ItemSummary items={stone.items} /> },
-  { header: "Falls", width: 196, cell: (stone) => <Countdown dueTick={stone.expiresAtTick} /> },
+  {
+    header: "Falls",
+    width: 172,
+    cell: (stone) => <Countdown dueTick={stone.expiresAtTick} pausedAtTick={stone.pausedAtTick} />,
+  },
   valueColumn((stone) => stone.items),
 ];
 

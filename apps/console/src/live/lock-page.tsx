@@ -1,14 +1,13 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { LIVE, trpc } from "../frame/api";
-import type { Outputs } from "../server/root";
-import { IdLink } from "../ui/links";
+import type { Outputs } from "../ui/api";
+import { LIVE, trpc } from "../ui/api";
+import { IdLink, TileLink, useIdParam } from "../ui/links";
 import { Fact, Facts, Page } from "../ui/page";
 import { Empty } from "../ui/query-view";
 import { RecordPage } from "../ui/record-page";
 import { Countdown, TickTime } from "../ui/time";
-import { useIdParam } from "../ui/use-id-param";
 import { ClearLock, ForceRespawn } from "./actions";
 import { DetailLayout, ItemsSection, PlayerLink } from "./cells";
 import { StageBadge } from "./lock-stage";
@@ -16,10 +15,10 @@ import { StageBadge } from "./lock-stage";
 type Lock = Outputs["live"]["lock"];
 
 const PARENT = { href: "/locks", label: "Death locks" };
-const DUE_LABELS = { dead: "Respawns", gravestone: "Gravestone falls", ground: "Last item despawns" };
+const DUE_LABELS = { dead: "Respawns", gravestone: "Gravestone falls" };
 
 function LockFacts({ lock }: { lock: Lock }) {
-  const { stage, cleared, place } = lock;
+  const { stage, cleared, place, pileDespawnTick } = lock;
   return (
     <Facts>
       <Fact label="Player">
@@ -37,14 +36,19 @@ function LockFacts({ lock }: { lock: Lock }) {
           <IdLink kind="gravestone" id={stage.gravestoneId} />
         </Fact>
       )}
-      {stage?.name === "ground" && (
-        <Fact label="Pile">
-          <IdLink kind="pile" id={place.tileKey} />
+      {stage && stage.name !== "ground" && stage.dueTick !== null && (
+        <Fact label={DUE_LABELS[stage.name]}>
+          <Countdown {...stage} dueTick={stage.dueTick} />
         </Fact>
       )}
-      {stage?.dueTick != null && (
-        <Fact label={DUE_LABELS[stage.name]}>
-          <Countdown dueTick={stage.dueTick} />
+      {(pileDespawnTick !== null || place.zoneType === "WILDERNESS") && (
+        <Fact label="Pile">
+          <TileLink tileKey={place.tileKey} />
+        </Fact>
+      )}
+      {pileDespawnTick !== null && (
+        <Fact label="Last item despawns">
+          <Countdown dueTick={pileDespawnTick} />
         </Fact>
       )}
       {cleared && (
@@ -61,7 +65,9 @@ function LockView({ lock }: { lock: Lock }) {
   const actions = stage && (
     <>
       <ClearLock deathId={deathId} playerName={playerName} />
-      {stage.name === "dead" && <ForceRespawn playerId={playerId} playerName={playerName} variant="primary" />}
+      {stage.name === "dead" && (
+        <ForceRespawn deathId={deathId} playerId={playerId} playerName={playerName} variant="primary" />
+      )}
     </>
   );
   const nothingAtStake = (

@@ -1,4 +1,4 @@
-import type { Outputs } from "../server/root";
+import type { Outputs } from "../ui/api";
 import { Badge } from "../ui/badge";
 
 export type Lock = Outputs["live"]["locks"]["rows"][number];

@@ -3,10 +3,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { LockOpen } from "lucide-react";
 import { parseAsString, parseAsStringLiteral } from "nuqs";
-import { LIVE_LIST, trpc } from "../frame/api";
+import { LIVE_LIST, trpc } from "../ui/api";
 import { FilterBar, NoMatches, SelectFilter, TextFilter } from "../ui/filters";
 import { ZONE_NAMES } from "../ui/format";
-import { IdLink } from "../ui/links";
+import { IdLink, TileLink } from "../ui/links";
 import { Page } from "../ui/page";
 import { PagedTable } from "../ui/paged-table";
 import { Empty } from "../ui/query-view";
@@ -30,7 +30,21 @@ const COLUMNS: Column<Lock>[] = [
   {
     header: "State ends",
     width: 196,
-    cell: ({ stage }) => stage?.dueTick != null && <Countdown dueTick={stage.dueTick} />,
+    cell: ({ stage, place, pileDespawnTick }) => (
+      <>
+        {stage?.dueTick != null && <Countdown {...stage} dueTick={stage.dueTick} />}
+        {pileDespawnTick !== null && (
+          <div className="text-muted text-xs">
+            Pile at <TileLink tileKey={place.tileKey} />
+            {stage?.name !== "ground" && (
+              <>
+                : <Countdown dueTick={pileDespawnTick} />
+              </>
+            )}
+          </div>
+        )}
+      </>
+    ),
   },
   { ...valueColumn((lock) => lock.atStake), header: "At stake" },
 ];

@@ -1,34 +1,33 @@
 "use client";
 
+import { totalValue } from "@sexton/sim";
 import { useQuery } from "@tanstack/react-query";
 import { Layers } from "lucide-react";
-import { LIVE, trpc } from "../frame/api";
-import type { Outputs } from "../server/root";
+import type { Outputs } from "../ui/api";
+import { LIVE, trpc } from "../ui/api";
 import { Badge } from "../ui/badge";
 import { formatNumber, formatPosition, plural } from "../ui/format";
-import { Item, totalValue } from "../ui/item";
-import { IdLink } from "../ui/links";
+import { Item } from "../ui/item";
+import { IdLink, useIdParam } from "../ui/links";
 import { Page, Section } from "../ui/page";
 import { Empty } from "../ui/query-view";
 import { RecordPage } from "../ui/record-page";
 import { type Column, Table } from "../ui/table";
 import { Countdown } from "../ui/time";
-import { useIdParam } from "../ui/use-id-param";
 import { PlaceSection, PlayerLink, valueColumn } from "./cells";
+import { PileHistory } from "./pile-history";
 
 type Pile = Outputs["live"]["pile"];
 type Stack = Pile["stacks"][number];
 
 const PARENT = { href: "/piles", label: "Piles" };
 
-function Taker({ stack: { owner, lootProtectionTick, test } }: { stack: Stack }) {
+function Taker({ stack: { owner, lootProtectionTick, turnsPublic, test } }: { stack: Stack }) {
   if (!owner || lootProtectionTick === null) return test ? <Badge>Test players</Badge> : "Anyone";
   return (
     <>
       Only <PlayerLink {...owner} test={test} />
-      <div className="text-xs">
-        <Countdown dueTick={lootProtectionTick} />
-      </div>
+      <div className="text-xs">{turnsPublic ? <Countdown dueTick={lootProtectionTick} /> : "until it despawns"}</div>
     </>
   );
 }
@@ -51,8 +50,8 @@ const COLUMNS: Column<Stack>[] = [
     cell: (stack) => <span className="text-muted">{stack.entityId}</span>,
   },
   { header: "From", cell: (stack) => <Origin stack={stack} /> },
-  { header: "Who can take it", width: 180, wrap: true, cell: (stack) => <Taker stack={stack} /> },
-  { header: "Despawns", width: 196, cell: (stack) => <Countdown dueTick={stack.despawnTick} /> },
+  { header: "Who can take it", width: 164, wrap: true, cell: (stack) => <Taker stack={stack} /> },
+  { header: "Despawns", width: 132, cell: (stack) => <Countdown dueTick={stack.despawnTick} /> },
   { ...valueColumn((stack) => [stack.item]), secondary: true },
 ];
 
@@ -60,7 +59,7 @@ function PileView({ pile: { place, stacks } }: { pile: Pile }) {
   const worth = formatNumber(totalValue(stacks.map((stack) => stack.item)));
   const bare = (
     <Empty icon={Layers} title="Nothing lies here now">
-      Whatever was here has been picked up or has despawned.
+      The history below says where everything went.
     </Empty>
   );
   return (
@@ -77,6 +76,7 @@ function PileView({ pile: { place, stacks } }: { pile: Pile }) {
       >
         <Table label="Stacks" columns={COLUMNS} rows={stacks} rowKey={(stack) => stack.entityId} empty={bare} />
       </Section>
+      <PileHistory tileKey={place.tileKey} />
       <PlaceSection place={place} />
     </Page>
   );

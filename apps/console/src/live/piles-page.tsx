@@ -3,8 +3,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { Layers, Shield } from "lucide-react";
 import { parseAsString, parseAsStringLiteral } from "nuqs";
-import { LIVE_LIST, trpc } from "../frame/api";
-import type { Outputs } from "../server/root";
+import type { Outputs } from "../ui/api";
+import { LIVE_LIST, trpc } from "../ui/api";
 import { Badge } from "../ui/badge";
 import { FilterBar, NoMatches, SelectFilter, TextFilter } from "../ui/filters";
 import { formatNumber, formatPosition } from "../ui/format";
@@ -24,12 +24,20 @@ const KINDS = [
   { value: "death", label: "With items from a death" },
   { value: "protected", label: "With protected items" },
 ] as const;
-const FILTERS = { item: parseAsString, holding: parseAsStringLiteral(KINDS.map((kind) => kind.value)) };
+const LANDS = [
+  { value: "mapped", label: "In an area" },
+  { value: "unmapped", label: "On unmapped land" },
+] as const;
+const FILTERS = {
+  item: parseAsString,
+  land: parseAsStringLiteral(LANDS.map((land) => land.value)),
+  holding: parseAsStringLiteral(KINDS.map((kind) => kind.value)),
+};
 
 function Contents({ pile }: { pile: Pile }) {
   return (
-    <span className="flex items-center gap-1.5">
-      <span className="truncate">
+    <span className="flex flex-wrap items-center gap-x-1.5">
+      <span className="wrap-anywhere">
         <ItemSummary items={pile.items} />
       </span>
       {pile.fromDeath && <Badge tone="warn">Death</Badge>}
@@ -42,7 +50,8 @@ function Contents({ pile }: { pile: Pile }) {
 const COLUMNS: Column<Pile>[] = [
   {
     header: "Tile",
-    width: 104,
+    width: 132,
+    wrap: true,
     cell: ({ place }) => (
       <IdLink kind="pile" id={place.tileKey}>
         {formatPosition(place)}
@@ -50,7 +59,7 @@ const COLUMNS: Column<Pile>[] = [
     ),
   },
   { header: "Place", width: 170, secondary: true, cell: (pile) => <Whereabouts place={pile.place} /> },
-  { header: "Holds", cell: (pile) => <Contents pile={pile} /> },
+  { header: "Holds", wrap: true, cell: (pile) => <Contents pile={pile} /> },
   { header: "Stacks", width: 72, align: "right", secondary: true, cell: (pile) => formatNumber(pile.stacks) },
   { header: "Next despawn", width: 196, cell: (pile) => <Countdown dueTick={pile.nextDespawnTick} /> },
   valueColumn((pile) => pile.items),
@@ -72,6 +81,7 @@ export function PilesPage() {
       <FilterBar>
         <TextFilter label="Item" {...bind("item")} />
         <SelectFilter label="Kind" any="Any pile" options={KINDS} {...bind("holding")} />
+        <SelectFilter label="Land" any="Anywhere" options={LANDS} {...bind("land")} />
       </FilterBar>
       <div className="card overflow-hidden">
         <PagedTable

@@ -4,16 +4,16 @@ import { useQuery } from "@tanstack/react-query";
 import { Pickaxe } from "lucide-react";
 import Link from "next/link";
 import { parseAsString, parseAsStringLiteral } from "nuqs";
-import { LIVE_LIST, trpc } from "../frame/api";
-import { useCan } from "../frame/status";
 import { mapHref } from "../map/view-in-url";
-import type { Outputs } from "../server/root";
+import type { Outputs } from "../ui/api";
+import { LIVE_LIST, trpc } from "../ui/api";
 import { Badge } from "../ui/badge";
 import { FilterBar, NoMatches, SelectFilter, TextFilter } from "../ui/filters";
 import { formatPosition } from "../ui/format";
 import { Page } from "../ui/page";
 import { PagedTable } from "../ui/paged-table";
 import { Empty } from "../ui/query-view";
+import { useCan } from "../ui/status";
 import type { Column } from "../ui/table";
 import { Countdown } from "../ui/time";
 import { useList } from "../ui/use-list";
@@ -66,7 +66,8 @@ const COLUMNS: Column<Node>[] = [
   { header: "Place", secondary: true, cell: (node) => <Whereabouts place={node.place} /> },
   {
     header: "Tile",
-    width: 104,
+    width: 132,
+    wrap: true,
     cell: ({ place }) => (
       <Link href={mapHref(place)} prefetch={false} className="link">
         {formatPosition(place)}
@@ -81,8 +82,8 @@ const RESPAWN_COLUMN: Column<Node> = {
   hideHeader: true,
   width: 104,
   align: "right",
-  cell: ({ nodeId, name, respawnTick }) =>
-    respawnTick !== null && <RespawnResource nodeId={nodeId} name={name} size="small" />,
+  cell: ({ nodeId, name, depletedAtTick }) =>
+    depletedAtTick !== null && <RespawnResource {...{ nodeId, depletedAtTick, name }} size="small" />,
 };
 
 export function ResourcesPage() {

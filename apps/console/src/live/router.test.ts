@@ -1,10 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { writeFileSync } from "node:fs";
-import { dataFiles } from "@sexton/db";
+import { join } from "node:path";
 import { LOADOUT, TOWN, tinyCatalog, WILDERNESS } from "@sexton/sim/testing";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { openStoredWorld } from "../server/stored-world";
-import { openTestConsole } from "../server/testing";
+import { openStoredWorld, openTestConsole } from "../frame/testing";
 
 const app = openStoredWorld(tinyCatalog());
 afterAll(() => app.close());
@@ -82,8 +81,47 @@ test("an action says that it can't be sent while there is no worker", async () =
 test("a damaged world file is named by the pages that need it, and signs no one out", async () => {
   const broken = openTestConsole();
   onTestFinished(() => broken.close());
-  writeFileSync(dataFiles(broken.settings.dataDir).world, "not a database");
+  writeFileSync(join(broken.settings.dataDir, "world.sqlite"), "not a database");
   const viewer = await broken.callerFor("viewer");
   await expect(viewer.world.status()).resolves.toMatchObject({ world: null });
   await expect(viewer.live.locks({})).rejects.toThrow("world.sqlite is damaged");
+});
+
+test("piles on unmapped land can be listed, and the map is told how far they reach", async () => {
+  app.tick([{ type: "ground.spawn", itemId: "bones", quantity: 1, position: { x: 9000, y: 0, z: -9000 } }]);
+  const tilesOn = async (land) => (await allRows(admin.live.piles, { land })).map(({ place }) => place.tileKey);
+  expect(await tilesOn("unmapped")).toContain("9000_-9000");
+  expect(await tilesOn("mapped")).not.toContain("9000_-9000");
+  expect(await admin.map.extent({ layer: null })).toMatchObject({ maxX: 9000.5, minZ: -8999.5 });
+  expect(await admin.map.extent({ layer: "cellar" })).toBeNull();
+});
+
+test("a pile that is dropped on while the list is being read is still on a later page", async () => {
+  const { nextCursor } = await admin.live.piles({});
+  const before = await admin.live.piles({ cursor: nextCursor });
+  const { x, z } = before.rows[3].place;
+  app.tick([{ type: "ground.spawn", itemId: "bones", quantity: 1, position: { x, y: 0, z } }]);
+  const tilesOf = ({ rows }) => rows.map(({ place }) => place.tileKey);
+  expect(tilesOf(await admin.live.piles({ cursor: nextCursor }))).toEqual(tilesOf(before));
+});
+
+test("a wilderness lock has its pile from the death on, and the emptied pile keeps its history", async () => {
+  const position = { ...WILDERNESS, z: 7 };
+  app.tick([
+    { type: "player.join", playerId: "ann", position },
+    { type: "player.join", playerId: "bob", name: "Bob", position },
+    { type: "item.grant", playerId: "ann", itemId: "shark", quantity: 1 },
+    { type: "player.kill", playerId: "ann", killerId: "bob" },
+  ]);
+  const [lock] = (await admin.live.locks({ player: "ann" })).rows;
+  const { tileKey } = lock.place;
+  const [stack] = (await admin.live.pile({ tileKey })).stacks;
+  expect(lock).toMatchObject({ stage: { name: "dead" }, pileDespawnTick: stack.despawnTick });
+
+  app.tick([{ type: "item.pickup", playerId: "bob", entityId: stack.entityId }]);
+  expect((await admin.live.pile({ tileKey })).stacks).toEqual([]);
+  expect((await admin.live.pileHistory({ tileKey })).rows).toMatchObject([
+    { arrived: false, player: { name: "Bob" }, item: { itemId: "shark" } },
+    { arrived: true, player: { playerId: "ann" }, deathId: lock.deathId },
+  ]);
 });

@@ -1,19 +1,22 @@
 "use client";
 
-import { ZONE_TYPES } from "@sexton/sim";
+import { ZONE_TYPES } from "@sexton/protocol";
+import Link from "next/link";
 import { parseAsArrayOf, parseAsStringLiteral, throttle, useQueryState } from "nuqs";
-import { describeFailure } from "../frame/api";
+import { describeFailure } from "../ui/api";
 import { ZoneBadge } from "../ui/badge";
 import { FilterBar } from "../ui/filters";
 import { formatNumber } from "../ui/format";
-import { MarkerIcon } from "../ui/map-layers";
+import { MarkerIcon } from "../ui/map-drawing";
 import { Notice } from "../ui/notice";
 import { Page } from "../ui/page";
 import { ZoneMap } from "../ui/zone-map";
-import { LAYERS, type Layer, useMarkers } from "./use-markers";
+import { LayerPicker } from "./layer-picker";
+import { ShowEverything } from "./show-everything";
+import { MARKER_GROUPS, type MarkerGroup, useMarkers } from "./use-markers";
 import { parseAsView } from "./view-in-url";
 
-const LAYER_LOOKS = {
+const GROUP_LOOKS = {
   gravestones: { label: "Gravestones", kind: "gravestone" },
   piles: { label: "Piles", kind: "pile" },
   nodes: { label: "Resources", kind: "node" },
@@ -21,29 +24,38 @@ const LAYER_LOOKS = {
 
 export function MapPage() {
   const [view, setView] = useQueryState("view", parseAsView.withOptions({ limitUrlUpdates: throttle(400) }));
-  const [hidden, setHidden] = useQueryState("hide", parseAsArrayOf(parseAsStringLiteral(LAYERS)).withDefault([]));
-  const shown = LAYERS.filter((layer) => !hidden.includes(layer));
-  const { query, markers, onBounds } = useMarkers(shown);
-  const toggle = (layer: Layer) =>
-    setHidden(hidden.includes(layer) ? hidden.filter((other) => other !== layer) : [...hidden, layer]);
+  const [hidden, setHidden] = useQueryState(
+    "hide",
+    parseAsArrayOf(parseAsStringLiteral(MARKER_GROUPS)).withDefault([]),
+  );
+  const [layer, setLayer] = useQueryState("layer");
+  const shown = MARKER_GROUPS.filter((group) => !hidden.includes(group));
+  const { query, markers, onBounds } = useMarkers(shown, layer);
+  const toggle = (group: MarkerGroup) =>
+    setHidden(hidden.includes(group) ? hidden.filter((other) => other !== group) : [...hidden, group]);
 
   return (
-    <Page title="Map" description="What is where, right now. Drag to pan, and click a marker to open it.">
+    <Page
+      title="Map"
+      description="What is where, right now. Drag to pan, scroll to zoom, and click a marker to open it."
+    >
       <FilterBar>
-        {LAYERS.map((layer) => {
-          const found = query.data?.[layer];
+        <LayerPicker layer={layer} onChange={setLayer} />
+        {MARKER_GROUPS.map((group) => {
+          const found = query.data?.[group];
           return (
-            <label key={layer} className="input flex cursor-pointer items-center gap-2">
-              <input type="checkbox" checked={shown.includes(layer)} onChange={() => toggle(layer)} />
-              <MarkerIcon kind={LAYER_LOOKS[layer].kind} />
-              {LAYER_LOOKS[layer].label}
+            <label key={group} className="input flex cursor-pointer items-center gap-2">
+              <input type="checkbox" checked={shown.includes(group)} onChange={() => toggle(group)} />
+              <MarkerIcon kind={GROUP_LOOKS[group].kind} />
+              {GROUP_LOOKS[group].label}
               <span className="min-w-4 text-muted tabular-nums">
                 {found && `${formatNumber(found.rows.length)}${found.more ? "+" : ""}`}
               </span>
             </label>
           );
         })}
-        {shown.some((layer) => query.data?.[layer].more) && (
+        <ShowEverything layer={layer} onView={setView} />
+        {shown.some((group) => query.data?.[group].more) && (
           <span className="text-warn">There are more than are drawn. Zoom in to see them all.</span>
         )}
       </FilterBar>
@@ -52,6 +64,7 @@ export function MapPage() {
         <ZoneMap
           label="World map"
           markers={markers}
+          layer={layer}
           viewState={[view, setView]}
           onBounds={onBounds}
           className="h-[calc(100dvh-15rem)] min-h-96"
@@ -64,7 +77,12 @@ export function MapPage() {
             <MarkerIcon kind="depleted" />
             Depleted resource
           </span>
-          <span className="ml-auto">Unmapped land is wilderness.</span>
+          <span className="ml-auto">
+            Unmapped land is wilderness.{" "}
+            <Link href="/piles?land=unmapped" prefetch={false} className="link">
+              List its piles
+            </Link>
+          </span>
         </div>
       </div>
     </Page>

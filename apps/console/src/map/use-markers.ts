@@ -2,30 +2,30 @@
 
 import { skipToken, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { LIVE_LIST, trpc } from "../frame/api";
-import type { Outputs } from "../server/root";
+import type { Outputs } from "../ui/api";
+import { LIVE_LIST, trpc } from "../ui/api";
 import { formatPosition } from "../ui/format";
 import { hrefOf } from "../ui/links";
-import type { Marker } from "../ui/map-layers";
+import type { Marker } from "../ui/map-drawing";
 import type { Bounds } from "../ui/map-view";
 
-export const LAYERS = ["gravestones", "piles", "nodes"] as const;
-export type Layer = (typeof LAYERS)[number];
+export const MARKER_GROUPS = ["gravestones", "piles", "nodes"] as const;
+export type MarkerGroup = (typeof MARKER_GROUPS)[number];
 
-function toMarkers({ gravestones, piles, nodes }: Outputs["map"]["markers"]): Record<Layer, Marker[]> {
+function toMarkers({ gravestones, piles, nodes }: Outputs["map"]["markers"]): Record<MarkerGroup, Marker[]> {
   return {
-    gravestones: gravestones.rows.map(({ gravestoneId, playerName, position }) => ({
+    gravestones: gravestones.rows.map(({ gravestoneId, playerName, position, test }) => ({
       id: `gravestone ${gravestoneId}`,
       kind: "gravestone",
       position,
-      label: `${playerName}'s gravestone`,
+      label: `${playerName}'s gravestone${test ? " (test)" : ""}`,
       href: hrefOf("gravestone", gravestoneId),
     })),
     piles: piles.rows.map((pile) => ({
       id: `pile ${pile.tileKey}`,
       kind: "pile",
-      position: pile,
-      label: `Pile at ${formatPosition(pile)}`,
+      position: pile.position,
+      label: `Pile at ${formatPosition(pile.position)}`,
       href: hrefOf("pile", pile.tileKey),
     })),
     nodes: nodes.rows.map(({ nodeId, name, depleted, position }) => ({
@@ -39,11 +39,12 @@ function toMarkers({ gravestones, piles, nodes }: Outputs["map"]["markers"]): Re
 }
 
 /** What is now in the part of the world that a map shows. Give the map `markers` and `onBounds`. */
-export function useMarkers(layers: readonly Layer[]) {
+export function useMarkers(groups: readonly MarkerGroup[], layer: string | null) {
   const [bounds, onBounds] = useState<Bounds>();
-  const query = useQuery(trpc.map.markers.queryOptions(bounds ?? skipToken, LIVE_LIST));
-  const byLayer = query.data && toMarkers(query.data);
-  // The last is drawn on top.
-  const markers = LAYERS.toReversed().flatMap((layer) => (byLayer && layers.includes(layer) ? byLayer[layer] : []));
+  const query = useQuery(
+    trpc.map.markers.queryOptions(bounds ? { ...bounds, layer: layer ?? undefined } : skipToken, LIVE_LIST),
+  );
+  const byGroup = query.data && toMarkers(query.data);
+  const markers = MARKER_GROUPS.flatMap((group) => (byGroup && groups.includes(group) ? byGroup[group] : []));
   return { query, markers, onBounds };
 }

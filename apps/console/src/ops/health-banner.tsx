@@ -4,18 +4,30 @@ import { TriangleAlert } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
+import { TONES } from "../ui/badge";
 import { formatNumber, plural } from "../ui/format";
 import { Time } from "../ui/time";
 import { formatSpan } from "./format";
 import { type Health, useHealth, useServerTime } from "./use-health";
+import { isGameSilent } from "./vitals";
 
-/** Says, above every page, when the worker is not well. */
+/** Says, above every page, when the worker is not well or its game is silent. */
 export function HealthBanner() {
   const health = useHealth({ poll: true });
-  const imbalance = health?.worker?.ledgerCheck?.imbalance ?? 0;
-  if (!health || (!health.fault && imbalance === 0)) return null;
+  if (!health) return null;
+  const imbalance = health.worker?.ledgerCheck?.imbalance ?? 0;
+  const isBad = health.fault !== null || imbalance > 0;
+  const silentSinceMs = health.worker && isGameSilent(health.worker) ? health.worker.gameSilentSinceMs : null;
+  if (!isBad && silentSinceMs === null) return null;
+  const look = isBad ? "divide-y divide-on-solid/25 bg-bad-solid text-on-solid" : TONES.warn;
   return (
-    <section aria-label="World health" className="divide-y divide-on-solid/25 bg-bad-solid text-on-solid">
+    <section aria-label="World health" className={look}>
+      {silentSinceMs !== null && (
+        <Alarm title="The game is silent">
+          It has ended no tick since <Time timeMs={silentSinceMs} />, so no timer runs. The worker is well, and staff
+          actions still work.
+        </Alarm>
+      )}
       {health.fault && (
         <Alarm title={health.fault.title}>
           {health.fault.detail} <DataAge health={health} />
@@ -46,7 +58,7 @@ function Alarm({ title, children }: { title: string; children: ReactNode }) {
         <Link
           href="/ops"
           prefetch={false}
-          className="rounded-xs font-medium underline underline-offset-3 outline-on-solid"
+          className="rounded-xs font-medium underline underline-offset-3 outline-current"
         >
           Open Ops
         </Link>

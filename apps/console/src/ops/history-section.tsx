@@ -2,12 +2,12 @@
 
 import { TICK_MS } from "@sexton/sim";
 import { Activity } from "lucide-react";
-import type { Outputs } from "../server/root";
+import type { Outputs } from "../ui/api";
 import { formatNumber, plural } from "../ui/format";
 import { Section } from "../ui/page";
 import { Empty, type Query, QueryView } from "../ui/query-view";
 import { Chart } from "./charts/chart";
-import { CHARTS } from "./charts/specs";
+import { CHARTS, longestIn } from "./charts/specs";
 import { formatMs } from "./format";
 import { RANGES, type Range } from "./timing";
 import type { View } from "./use-view";
@@ -45,13 +45,16 @@ export function HistorySection({ query, view }: { query: Query<History>; view: V
   );
 }
 
-/** Undefined if there were no ticks. */
+/** Undefined if no tick ran. */
 function summarise({ buckets }: History): string | undefined {
+  const durations = buckets.flatMap((bucket) => longestIn(bucket) ?? []);
+  if (durations.length === 0) return undefined;
   const timings = buckets.flatMap(({ timing }) => timing ?? []);
-  if (timings.length === 0) return undefined;
-  const ticks = timings.reduce((sum, timing) => sum + timing.ticks, 0);
-  const overruns = timings.reduce((sum, timing) => sum + timing.overruns, 0);
-  const slowest = formatMs(Math.max(...timings.map(({ maxMs }) => maxMs)));
+  // A tick that began before the time shown is in no bucket's counts.
+  const earlier = buckets[0]?.runningMs ? 1 : 0;
+  const ticks = timings.reduce((sum, timing) => sum + timing.ticks, earlier);
+  const overruns = timings.reduce((sum, timing) => sum + timing.overruns, earlier);
+  const slowest = formatMs(Math.max(...durations));
   const over = overruns === 0 ? "none" : formatNumber(overruns);
   return `${plural(ticks, "tick")}, ${over} over ${TICK_MS} ms, slowest ${slowest}`;
 }

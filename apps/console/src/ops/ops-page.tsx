@@ -1,9 +1,10 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { LIVE, LIVE_LIST, trpc } from "../frame/api";
+import { LIVE, LIVE_LIST, trpc } from "../ui/api";
 import { Page } from "../ui/page";
 import { HistorySection } from "./history-section";
+import { ReloadManifests } from "./reload-manifests";
 import { RetrySection } from "./retry-section";
 import { SelectionSection } from "./selection-section";
 import { StorageSection } from "./storage-section";
@@ -27,7 +28,7 @@ export function OpsPage() {
   });
   const worker = health?.worker ?? undefined;
   return (
-    <Page title="Ops" description="Is the world keeping up, and who got hurt?">
+    <Page title="Ops" description="Is the world keeping up, and who got hurt?" actions={<ReloadManifests />}>
       {health ? (
         <VitalsRow health={health} lastMinute={now.error ? undefined : now.data?.lastMinute} />
       ) : (

@@ -1,4 +1,4 @@
-import type { TickPhase } from "@sexton/db";
+import type { TickPhase } from "@sexton/reader";
 
 interface Phase {
   phase: TickPhase;

@@ -1,7 +1,6 @@
 import { SextonError, type WorkerStatus } from "@sexton/client";
-import { readPlayerNames } from "@sexton/db/ops";
+import type { WorldReader } from "@sexton/reader";
 import type { Services } from "../server/services";
-import { nameItem, type World } from "../server/world";
 import { plural } from "../ui/format";
 import { WORKER_PATIENCE_MS } from "./timing";
 
@@ -14,23 +13,23 @@ export interface Fault {
 }
 
 /** Asks the worker how it is. Getting no answer is an answer too, so this fails only if the console does. */
-export async function readHealth({ worker, worldFile }: Pick<Services, "worker" | "worldFile">) {
+export async function readHealth({ worker, reader }: Pick<Services, "worker" | "reader">) {
   const answer = await worker.status({ timeoutMs: WORKER_PATIENCE_MS }).catch((error: unknown) => {
     if (error instanceof SextonError) return error;
     throw error;
   });
-  const world = worldFile.find();
-  const lastTick = world ? { tick: world.meta.tick, timeMs: world.meta.timeMs } : null;
+  const world = await reader.world.status();
+  const lastTick = world ? { tick: world.tick, timeMs: world.timeMs } : null;
   const known = { nowMs: Date.now(), lastTick };
   if (answer instanceof SextonError) return { ...known, fault: faultOfSilence(answer), worker: null };
-  if (!world || world.meta.worldId !== answer.worldId) {
-    const folder = world ? `holds the world ${world.meta.worldId}` : "holds no world";
+  // An older worker answers whichever world is asked for.
+  if (!world || world.worldId !== answer.worldId) {
+    const folder = world ? `holds the world ${world.worldId}` : "holds no world";
     const detail = `It runs the world ${answer.worldId}, but the console's data folder ${folder}.`;
-    const fault = { state: "Wrong worker", title: "The console is set to the wrong worker", detail };
-    return { ...known, fault, worker: null };
+    return { ...known, fault: wrongWorker(detail), worker: null };
   }
   const fault = answer.problem === null ? null : notTicking(answer.problem);
-  return { ...known, fault, worker: withNames(answer, world) };
+  return { ...known, fault, worker: await withNames(answer, reader) };
 }
 
 const notTicking = (problem: string): Fault => ({
@@ -39,10 +38,18 @@ const notTicking = (problem: string): Fault => ({
   detail: `${problem}.`,
 });
 
+const wrongWorker = (detail: string): Fault => ({
+  state: "Wrong worker",
+  title: "The console is set to the wrong worker",
+  detail,
+});
+
 function faultOfSilence({ code, message }: SextonError): Fault {
   switch (code) {
     case "not_ready":
       return notTicking(message);
+    case "wrong_world":
+      return wrongWorker(`${message}. Check --worker-url and --data.`);
     case "timeout": {
       const waited = plural(WORKER_PATIENCE_MS / 1000, "second");
       const detail = `It gave no answer in ${waited}. It may be frozen, starved of CPU or cut off.`;
@@ -60,16 +67,15 @@ function faultOfSilence({ code, message }: SextonError): Fault {
   }
 }
 
-function withNames({ retryQueue, ledgerCheck, ...status }: WorkerStatus, { db, catalog }: World) {
-  const playerIds = retryQueue.jobs.map(({ playerId }) => playerId);
-  const names = readPlayerNames(db, playerIds);
-  const jobs = retryQueue.jobs.map((job) => ({ ...job, name: names.get(job.playerId) ?? job.playerId }));
+async function withNames({ retryQueue, ledgerCheck, ...status }: WorkerStatus, reader: WorldReader) {
+  const { playerNames, items } = await reader.ops.names({
+    playerIds: retryQueue.jobs.map(({ playerId }) => playerId),
+    items: ledgerCheck?.surpluses ?? [],
+  });
+  const jobs = retryQueue.jobs.map((job, index) => ({ ...job, name: playerNames[index] ?? job.playerId }));
   return {
     ...status,
     retryQueue: { ...retryQueue, jobs },
-    ledgerCheck: ledgerCheck && {
-      ...ledgerCheck,
-      surpluses: ledgerCheck.surpluses.map((stack) => nameItem(catalog, stack)),
-    },
+    ledgerCheck: ledgerCheck && { ...ledgerCheck, surpluses: items },
   };
 }

@@ -1,8 +1,8 @@
 "use client";
 
-import type { PersistAction } from "@sexton/sim";
+import type { PersistAction } from "@sexton/protocol";
 import type { ReactNode } from "react";
-import type { Outputs } from "../server/root";
+import type { Outputs } from "../ui/api";
 import { formatNumber } from "../ui/format";
 import { IdLink } from "../ui/links";
 import { Section } from "../ui/page";

@@ -1,13 +1,12 @@
 "use client";
 
-import type { Stretch } from "@sexton/db/ops";
+import type { Stretch } from "@sexton/reader";
 import { useQuery } from "@tanstack/react-query";
 import { ArrowRight, SquareDashedMousePointer } from "lucide-react";
 import Link from "next/link";
 import { useEffect, useRef } from "react";
-import { LIVE_LIST, trpc } from "../frame/api";
-import { useCan } from "../frame/status";
-import type { Outputs } from "../server/root";
+import type { Outputs } from "../ui/api";
+import { LIVE_LIST, trpc } from "../ui/api";
 import { Badge, ZoneBadge } from "../ui/badge";
 import { Button, buttonClass } from "../ui/button";
 import { TimeFilter } from "../ui/filters";
@@ -17,6 +16,7 @@ import { Notice } from "../ui/notice";
 import { Section } from "../ui/page";
 import { PagedTable, usePaging } from "../ui/paged-table";
 import { Empty } from "../ui/query-view";
+import { useCan } from "../ui/status";
 import type { Column } from "../ui/table";
 import { Time } from "../ui/time";
 import { formatSpan } from "./format";
@@ -59,10 +59,7 @@ export function SelectionSection({ view }: { view: View }) {
   const length = selection && formatSpan(selection.toMs - selection.fromMs);
   return (
     <Section title="Selection" description={length} actions={clear} flush>
-      <div
-        ref={top}
-        className="flex scroll-mt-32 scroll-mb-56 flex-wrap gap-2 border-b p-4 *:grow [&_label]:justify-between"
-      >
+      <div ref={top} className="flex scroll-mt-32 scroll-mb-56 flex-wrap gap-2 border-b p-4 *:grow">
         <TimeFilter label="From" value={ends.from} onChange={(timeMs) => view.setEnd("from", timeMs)} />
         <TimeFilter label="To" value={ends.to} onChange={(timeMs) => view.setEnd("to", timeMs)} />
         {problem && <Notice tone="warn">{problem}</Notice>}

@@ -1,4 +1,6 @@
 // The figures that the server and the browser share.
+import type { Stretch } from "@sexton/reader";
+
 const MINUTE_MS = 60_000;
 const HOUR_MS = 60 * MINUTE_MS;
 export const DAY_MS = 24 * HOUR_MS;
@@ -26,8 +28,17 @@ export const MARGIN_MS = 3 * MINUTE_MS;
 /** The end of the year 9999, after which a time can't be typed or shown. */
 const MAX_TIME_MS = 253_402_300_800_000;
 
+/** Players go on dying for a little while after the lag or the outage that doomed them. */
+const AFTERMATH_MS = 10_000;
+
+/** Of an outage too long to select, this keeps the end, where its deaths are, with room to round to whole seconds. */
+export function withAftermath({ fromMs, toMs }: Stretch): Stretch {
+  const endMs = toMs + AFTERMATH_MS;
+  return { fromMs: Math.max(fromMs, endMs - MAX_STRETCH_MS + MINUTE_MS), toMs: endMs };
+}
+
 /** Why a stretch can't be shown, if it can't. */
-export function stretchProblem({ fromMs, toMs }: { fromMs: number; toMs: number }): string | undefined {
+export function stretchProblem({ fromMs, toMs }: Stretch): string | undefined {
   if (fromMs < 0 || toMs >= MAX_TIME_MS) return "A stretch must lie between the years 1970 and 9999.";
   if (toMs <= fromMs) return "A stretch must end after it starts.";
   return toMs - fromMs > MAX_STRETCH_MS ? "A stretch can be at most two days long." : undefined;

@@ -1,7 +1,6 @@
 "use client";
 
-import type { PhaseTimes } from "@sexton/db";
-import type { Interruption, SlowTick, Stretch } from "@sexton/db/ops";
+import type { Interruption, PhaseTimes, SlowTick, Stretch } from "@sexton/reader";
 import { TICK_MS } from "@sexton/sim";
 import { Button } from "../ui/button";
 import { formatNumber, formatTime } from "../ui/format";
@@ -77,7 +76,7 @@ function Phases({ times }: { times: PhaseTimes }) {
         ))}
       </span>
       {longest && next && (
-        <span className="truncate">
+        <span className="wrap-anywhere">
           {longest.label} {formatMs(longest.durationMs)}
           <span className="@max-4xl:hidden text-muted">
             {" "}
@@ -114,6 +113,9 @@ export function SlowestSection({ query, onSelect }: Props) {
 const CAUSES: Record<Interruption["kind"], string> = {
   restart: "The worker restarted",
   pause: "The worker was paused or starved of CPU",
+  commit: "Commits were failing or stuck",
+  stall: "One tick held the world up",
+  clock: "The clock was set forward, or the machine slept",
 };
 
 const INTERRUPTION_COLUMNS: Column<Interruption>[] = [
@@ -125,9 +127,9 @@ const INTERRUPTION_COLUMNS: Column<Interruption>[] = [
 /** Left out while there are none. */
 export function InterruptionsSection({ query, onSelect }: Props) {
   if (!query.data?.interruptions.length) return null;
-  const select = selectColumn<Interruption>(onSelect, ({ kind, fromMs }) => `the ${kind} at ${formatTime(fromMs)}`);
+  const select = selectColumn<Interruption>(onSelect, ({ fromMs }) => `the interruption at ${formatTime(fromMs)}`);
   return (
-    <Section title="Interruptions" description="when no tick ran" flush>
+    <Section title="Interruptions" description="when the world stood still" flush>
       <div className="max-h-72 overflow-y-auto">
         <Table
           label="Interruptions"

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import { api, describeFailure, queryClient } from "../frame/api";
-import type { Outputs } from "../server/root";
+import type { Outputs } from "../ui/api";
+import { api, describeFailure, queryClient } from "../ui/api";
 import type { Fault } from "./read-health";
 import { CONSOLE_PATIENCE_MS, POLL_MS } from "./timing";
 

@@ -1,10 +1,7 @@
-import type { Stretch } from "@sexton/db/ops";
+import type { Stretch } from "@sexton/reader";
 import { parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
 import { useMemo } from "react";
-import { RANGES, type Range, stretchProblem } from "./timing";
-
-/** Players go on dying for a little while after the lag or the outage that doomed them. */
-const AFTERMATH_MS = 10_000;
+import { RANGES, type Range, stretchProblem, withAftermath } from "./timing";
 
 const PARAMETERS = {
   range: parseAsStringLiteral(RANGES),
@@ -39,7 +36,7 @@ export function useView() {
     ends: { from, to },
     problem,
     select,
-    selectWithAftermath: ({ fromMs, toMs }: Stretch) => select({ fromMs, toMs: toMs + AFTERMATH_MS }),
+    selectWithAftermath: (stretch: Stretch) => select(withAftermath(stretch)),
     /** A typed stretch may lie anywhere, so the charts go to it. */
     setEnd: (end: "from" | "to", timeMs: number | null) =>
       void setParameters({ [end]: timeMs, range: null, after: null }, { history: "replace" }),

@@ -1,6 +1,6 @@
 "use client";
 
-import type { Outputs } from "../server/root";
+import type { Outputs } from "../ui/api";
 import { type Health, useServerTime } from "./use-health";
 import { judgeVitals, type Vital } from "./vitals";
 
@@ -26,9 +26,9 @@ export function VitalsRow({
           <div className="text-muted">{label}</div>
           <div className={`mt-0.5 flex items-center gap-2 font-semibold text-xl tracking-tight ${LOOKS[tone].text}`}>
             <span className={`size-2 shrink-0 rounded-full ${LOOKS[tone].dot}`} />
-            <span className="truncate">{value}</span>
+            <span className="wrap-anywhere">{value}</span>
           </div>
-          <div className="mt-0.5 truncate text-muted text-xs">{note}</div>
+          <div className="mt-0.5 wrap-anywhere text-muted text-xs">{note}</div>
         </li>
       ))}
     </ul>

@@ -1,8 +1,8 @@
 // The ops page's headline verdicts.
 import { TICK_MS } from "@sexton/sim";
-import type { Outputs } from "../server/root";
+import type { Outputs } from "../ui/api";
 import { formatNumber, plural } from "../ui/format";
-import { formatAgo, formatMs } from "./format";
+import { formatAgo, formatMs, formatSpan } from "./format";
 import type { Health, Worker } from "./use-health";
 
 export interface Vital {
@@ -20,7 +20,14 @@ const GAME_SILENT_MS = 60_000;
 const NEARLY = 0.8;
 const LEDGER_CHECK_OLD_MS = 60 * 60_000;
 
+/** The last minute is asked for apart from the worker's health, so just after a stall it may date from before it. */
+const LAST_MINUTE_OLD_MS = 10_000;
+
 const UNKNOWN: Verdict = { tone: "neutral", value: "Unknown", note: "No word from the worker" };
+
+/** Under the game's clock, the worker is well and waits for the game to end a tick. */
+export const isGameSilent = (worker: Worker): worker is Worker & { gameSilentSinceMs: number } =>
+  worker.problem === null && typeof worker.gameSilentSinceMs === "number";
 
 /** While the world is stopped, a verdict may be bad or neutral, but none is good. */
 export function judgeVitals(health: Health, lastMinute: LastMinute | undefined, nowMs: number): Vital[] {
@@ -41,11 +48,17 @@ function judgeWorld({ fault, worker, lastTick }: Health, lastMinute: LastMinute 
     const note = lastTick ? `${tick} · ${formatAgo(nowMs - lastTick.timeMs)}` : "No tick seen";
     return { tone: "bad", value: fault.state, note };
   }
+  if (worker && isGameSilent(worker))
+    return { tone: "neutral", value: "Waiting", note: `${tick} · for the game's next tick` };
   if (worker?.clock === "manual") return { tone: "good", value: "Ready", note: `${tick} · manual clock` };
+  if (lastMinute && lastMinute.stoppedMs > 0) {
+    return { tone: "warn", value: "Lagging", note: `Just stood still for ${formatSpan(lastMinute.stoppedMs)}` };
+  }
   if (lastMinute && lastMinute.overruns > 0) {
     return { tone: "warn", value: "Lagging", note: `${plural(lastMinute.overruns, "slow tick")} in the last minute` };
   }
-  return { tone: "good", value: "Ticking", note: tick };
+  const isKnown = lastMinute && nowMs - lastMinute.throughMs < LAST_MINUTE_OLD_MS;
+  return { tone: isKnown ? "good" : "neutral", value: "Ticking", note: tick };
 }
 
 function judgeGame(worker: Worker, lastMinute: LastMinute | undefined): Verdict {
@@ -54,8 +67,14 @@ function judgeGame(worker: Worker, lastMinute: LastMinute | undefined): Verdict 
   if (problem && commandsWaiting > 0) {
     return { tone: "warn", value: "Waiting", note: `${plural(commandsWaiting, "command")} held up` };
   }
+  if (isGameSilent(worker)) {
+    return { tone: "warn", value: "Silent", note: `No tick ended for ${formatSpan(nowMs - worker.gameSilentSinceMs)}` };
+  }
   const quietMs = nowMs - (lastCommandAtMs ?? startedAtMs);
   const note = lastCommandAtMs === null ? "No command since the start" : `Last command ${formatAgo(quietMs)}`;
+  // A game that ends ticks is heard, even if it has no command to send.
+  if (clock === "game" && (lastCommandAtMs === null || quietMs > GAME_SILENT_MS))
+    return { tone: "good", value: "Ticking", note };
   if (quietMs > GAME_SILENT_MS) return { tone: clock === "manual" ? "neutral" : "warn", value: "Silent", note };
   if (lastCommandAtMs === null) return { tone: "neutral", value: "Not heard yet", note };
   const online = lastMinute ? `${formatNumber(lastMinute.playersOnline)} online · ` : "";

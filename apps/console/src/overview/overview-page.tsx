@@ -3,18 +3,20 @@
 import { useQuery } from "@tanstack/react-query";
 import { ScrollText, Skull } from "lucide-react";
 import Link from "next/link";
+import { useQueryState } from "nuqs";
 import { AUDIT_COLUMNS, entryKey } from "../audit/columns";
-import { LIVE, trpc } from "../frame/api";
-import { useWorld } from "../frame/status";
 import { PlayerLink, valueColumn, Whereabouts } from "../live/cells";
 import { GRAVESTONE_COLUMNS, NoGravestones } from "../live/gravestones-page";
-import { LAYERS, useMarkers } from "../map/use-markers";
-import type { Outputs } from "../server/root";
+import { LayerPicker } from "../map/layer-picker";
+import { MARKER_GROUPS, useMarkers } from "../map/use-markers";
+import type { Outputs } from "../ui/api";
+import { LIVE, trpc } from "../ui/api";
 import { formatNumber } from "../ui/format";
 import { IdLink } from "../ui/links";
 import { Page, Section, Stat, Stats } from "../ui/page";
 import { Empty } from "../ui/query-view";
 import { RecordPage } from "../ui/record-page";
+import { useWorld } from "../ui/status";
 import { type Column, Table } from "../ui/table";
 import { TickTime, Time } from "../ui/time";
 import { ZoneMap } from "../ui/zone-map";
@@ -22,11 +24,11 @@ import { ZoneMap } from "../ui/zone-map";
 type Summary = Outputs["overview"]["summary"];
 
 const DEATH_COLUMNS: Column<Summary["deaths"][number]>[] = [
-  { header: "Death", width: 124, cell: (death) => <IdLink kind="death" id={death.deathId} /> },
+  { header: "Death", width: 120, cell: (death) => <IdLink kind="death" id={death.deathId} /> },
   { header: "Player", cell: (death) => <PlayerLink {...death} /> },
   { header: "Killed by", cell: (death) => death.killedBy },
   { header: "Place", secondary: true, cell: (death) => <Whereabouts place={death.place} /> },
-  { header: "When", width: 130, cell: (death) => <Time timeMs={death.timeMs} /> },
+  { header: "When", width: 92, cell: (death) => <Time timeMs={death.timeMs} /> },
   { ...valueColumn((death) => death.dropped), header: "Dropped" },
 ];
 
@@ -61,10 +63,17 @@ function Census({ census, maxGroundItems }: Summary) {
 }
 
 function LiveMap() {
-  const { markers, onBounds } = useMarkers(LAYERS);
+  const [layer, setLayer] = useQueryState("layer");
+  const { markers, onBounds } = useMarkers(MARKER_GROUPS, layer);
+  const actions = (
+    <>
+      <LayerPicker layer={layer} onChange={setLayer} />
+      <More href={layer === null ? "/map" : `/map?${new URLSearchParams({ layer })}`}>Open the map</More>
+    </>
+  );
   return (
-    <Section title="Map" actions={<More href="/map">Open the map</More>} flush className="xl:col-span-2">
-      <ZoneMap label="World map" markers={markers} onBounds={onBounds} className="h-80 xl:h-153" />
+    <Section title="Map" actions={actions} flush className="xl:col-span-2">
+      <ZoneMap label="World map" {...{ markers, layer, onBounds }} className="h-80 xl:h-153" />
     </Section>
   );
 }

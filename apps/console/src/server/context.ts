@@ -6,8 +6,6 @@ export async function createContext(services: Services, headers: Headers, respon
     ...services,
     session: await services.auth.session(headers),
     visitor: { headers, address: headers.get(GATE_HEADERS.address) ?? "unknown" },
-    /** Throws PRECONDITION_FAILED until the worker has made the world. */
-    world: () => services.worldFile.open(),
     setCookies(cookies: string[]) {
       for (const cookie of cookies) responseHeaders.append("Set-Cookie", cookie);
     },

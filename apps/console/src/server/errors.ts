@@ -1,8 +1,8 @@
 import { SextonError } from "@sexton/client";
-import { storageProblem, UserError } from "@sexton/db";
-import { FieldError } from "@sexton/db/staff";
-import { TooManyAttempts } from "@sexton/db/staff/sign-in";
-import type { Refusal } from "@sexton/sim";
+import type { Refusal } from "@sexton/protocol";
+import { plainMessage, UserError } from "@sexton/protocol";
+import { FieldError, storageProblem } from "@sexton/staff";
+import { TooManyAttempts } from "@sexton/staff/sign-in";
 import { TRPCError } from "@trpc/server";
 import { ZodError } from "zod";
 
@@ -28,6 +28,10 @@ function describeWorkerFailure(error: SextonError): string {
   if (error.mayHaveRun) {
     return "The worker didn't answer, so this may or may not have happened. It is safe to send again from here.";
   }
+  if (error.code === "wrong_world") {
+    return `This wasn't run, because the console is set to the wrong worker. ${error.message}. Check its --worker-url and --data.`;
+  }
+  if (error.code === "unknown_world") return `This can't be sent. ${error.message}.`;
   if (error.status === undefined) return "This can't be sent, because the worker is down. Try again when it is back.";
   if (error.status === 401 || error.status === 403) {
     return "This can't be sent: the worker doesn't accept the console's staff token.";
@@ -59,7 +63,7 @@ function fieldErrors(cause: unknown): Record<string, string> {
   if (cause instanceof FieldError) return { [cause.field]: cause.message };
   if (!(cause instanceof ZodError)) return {};
   // Reversed, so that a field's first problem is the one that is kept.
-  return Object.fromEntries(cause.issues.toReversed().map(({ path, message }) => [path.join("."), message]));
+  return Object.fromEntries(cause.issues.toReversed().map((issue) => [issue.path.join("."), plainMessage(issue)]));
 }
 
 /** What the browser learns of an error besides its message. */

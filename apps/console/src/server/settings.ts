@@ -1,5 +1,5 @@
 import { BlockList, isIP } from "node:net";
-import { UserError } from "@sexton/db";
+import { UserError } from "@sexton/protocol";
 import { z } from "zod";
 
 /** Request headers that the console's own server writes, over anything that a client sent. */

@@ -1,5 +1,5 @@
 import type { SextonClient } from "@sexton/client";
-import type { CommandOf, Refusal, StaffCommand, Success } from "@sexton/sim";
+import type { CommandOf, Refusal, StaffCommand, Success } from "@sexton/protocol";
 import { z } from "zod";
 import { Refused } from "./errors";
 
@@ -7,6 +7,19 @@ export const reasonSchema = z.string().trim().min(1, "Give a reason.").max(2000,
 
 /** What an `ActionDialog` sends. Extend it with the action's own fields. */
 export const actionInput = z.object({ commandId: z.uuid(), reason: reasonSchema });
+
+/** An action with the ticket that it answers, if there is one. */
+export const ticketedInput = actionInput.extend({
+  ticket: z
+    .string()
+    .trim()
+    .max(200, "Keep it within 200 characters.")
+    .transform((ticket) => ticket || undefined)
+    .optional(),
+});
+
+/** The number of a request or an incident, which a page has as text. */
+export const serialSchema = z.coerce.number<string | number>("Give a number.").int().min(0);
 
 const isRefusal = (result: { ok: boolean }): result is Refusal => !result.ok;
 

@@ -1,9 +1,9 @@
 "use client";
 
-import type { Member, Role } from "@sexton/db/staff";
-import { PERMISSIONS } from "../access/permissions";
-import { api } from "../frame/api";
+import type { Member, Role } from "@sexton/staff";
+import { PERMISSIONS } from "../server/permissions";
 import { ActionDialog } from "../ui/action-dialog";
+import { api } from "../ui/api";
 import { type FieldReader, SelectField, TextField } from "../ui/form";
 
 const ROLE_SUMMARIES: Record<Role, string> = {
@@ -13,7 +13,7 @@ const ROLE_SUMMARIES: Record<Role, string> = {
   admin: "Admin: everything, including approvals and accounts",
 };
 
-/** Every role may read. The list in `@sexton/db` can't be imported into a browser. */
+/** Every role may read. The list in `@sexton/staff` can't be imported into a browser. */
 const ROLES = PERMISSIONS.read;
 
 const chosenRole = (field: FieldReader) => ROLES.find((role) => role === field("role")) ?? "viewer";

@@ -7,7 +7,7 @@ import {
   setDisabled,
   setPassword,
   setRole,
-} from "@sexton/db/staff";
+} from "@sexton/staff";
 import { z } from "zod";
 import { reasonSchema } from "../server/staff-command";
 import { procedure, router } from "../server/trpc";

@@ -1,14 +1,15 @@
 "use client";
 
-import type { Member } from "@sexton/db/staff";
+import type { Member } from "@sexton/staff";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { trpc } from "../frame/api";
-import { useMember } from "../frame/status";
+import { trpc } from "../ui/api";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
-import { Page, Section } from "../ui/page";
+import { Dialog } from "../ui/dialog";
+import { Page } from "../ui/page";
 import { QueryView } from "../ui/query-view";
+import { useMember } from "../ui/status";
 import { type Column, Table } from "../ui/table";
 import { Time } from "../ui/time";
 import { AddMember, ChangeRole, type NewPassword, ResetPassword, SwitchAccount } from "./actions";
@@ -17,34 +18,34 @@ function Identity({ member, isSelf }: { member: Member; isSelf: boolean }) {
   return (
     <>
       <div className="flex items-center gap-2">
-        <bdi className="truncate font-medium">{member.name}</bdi>
+        <bdi className="wrap-anywhere font-medium">{member.name}</bdi>
         {isSelf && <Badge tone="accent">You</Badge>}
         {member.disabled && <Badge>Disabled</Badge>}
       </div>
-      <div className="truncate text-muted text-xs">{member.email}</div>
+      <div className="wrap-anywhere text-muted text-xs">{member.email}</div>
     </>
   );
 }
 
 function PasswordToPassOn({ email, password, dismiss }: NewPassword & { dismiss: () => void }) {
   return (
-    <Section
+    <Dialog
+      open
+      onOpenChange={dismiss}
       title={`Password for ${email}`}
       description="Pass it on privately. It is not shown again."
-      actions={
-        <Button size="small" onClick={dismiss}>
-          Done
-        </Button>
-      }
     >
-      <input
-        readOnly
-        aria-label="New password"
-        value={password}
-        onFocus={(event) => event.target.select()}
-        className="input w-64 font-mono"
-      />
-    </Section>
+      <div className="flex gap-2">
+        <input
+          readOnly
+          aria-label="New password"
+          value={password}
+          onFocus={(event) => event.target.select()}
+          className="input min-w-0 flex-1 font-mono"
+        />
+        <Button onClick={dismiss}>Done</Button>
+      </div>
+    </Dialog>
   );
 }
 

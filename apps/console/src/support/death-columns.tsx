@@ -1,4 +1,4 @@
-import type { DeathSummary } from "@sexton/db/support";
+import type { DeathSummary } from "@sexton/reader";
 import { valueColumn } from "../live/cells";
 import { Badge, ZoneBadge } from "../ui/badge";
 import { ItemSummary } from "../ui/item";
@@ -24,5 +24,5 @@ export const DEATH_COLUMNS = {
   zone: { header: "Zone", width: 116, secondary: true, cell: ({ zoneType }) => <ZoneBadge zoneType={zoneType} /> },
   missing: { header: "Missing", secondary: true, cell: ({ missing }) => <ItemSummary items={missing} most={1} /> },
   outcome: { header: "Outcome", width: 168, cell: (death) => <Outcome death={death} /> },
-  value: { ...valueColumn(({ missing }) => missing), header: "Value missing", width: 116 },
+  value: { ...valueColumn(({ missing }) => missing), header: "Value missing" },
 } satisfies Record<string, Column<DeathSummary>>;

@@ -1,10 +1,10 @@
 "use client";
 
-import { ZONE_TYPES } from "@sexton/sim";
+import { ZONE_TYPES } from "@sexton/protocol";
 import { useQuery } from "@tanstack/react-query";
 import { Skull } from "lucide-react";
 import { parseAsInteger, parseAsStringLiteral } from "nuqs";
-import { LIVE_LIST, trpc } from "../frame/api";
+import { LIVE_LIST, trpc } from "../ui/api";
 import { FilterBar, NoMatches, SelectFilter, TimeFilter } from "../ui/filters";
 import { ZONE_NAMES } from "../ui/format";
 import { Page } from "../ui/page";

@@ -1,4 +1,4 @@
-import type { StaffAction } from "@sexton/db/support";
+import type { StaffAction } from "@sexton/reader";
 
 /** The reason that staff gave for an action, with its ticket and approver. */
 export function Justification({ action }: { action: Pick<StaffAction, "reason" | "ticket" | "approvedBy"> }) {

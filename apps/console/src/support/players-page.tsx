@@ -1,10 +1,10 @@
 "use client";
 
-import type { PlayerSummary } from "@sexton/db/support";
+import type { PlayerSummary } from "@sexton/reader";
 import { useQuery } from "@tanstack/react-query";
 import { Users } from "lucide-react";
 import { parseAsString, parseAsStringLiteral } from "nuqs";
-import { LIVE_LIST, trpc } from "../frame/api";
+import { LIVE_LIST, trpc } from "../ui/api";
 import { FilterBar, NoMatches, SelectFilter, TextFilter } from "../ui/filters";
 import { IdLink } from "../ui/links";
 import { Page } from "../ui/page";
@@ -23,7 +23,20 @@ const STATES = [
 const FILTERS = { name: parseAsString, state: parseAsStringLiteral(STATES.map(({ value }) => value)) };
 
 const COLUMNS: Column<PlayerSummary>[] = [
-  { header: "Player", cell: (player) => <Who player={player} /> },
+  {
+    header: "Player",
+    cell: (player) => (
+      <>
+        <Who player={player} />
+        {player.formerly && (
+          <span className="text-muted">
+            {" "}
+            was <bdi>{player.formerly}</bdi>
+          </span>
+        )}
+      </>
+    ),
+  },
   { header: "Id", secondary: true, cell: ({ playerId }) => <bdi className="text-muted">{playerId}</bdi> },
   { header: "State", width: 168, cell: (player) => <StateBadges {...player} /> },
   {
@@ -54,7 +67,7 @@ export function PlayersPage() {
   return (
     <Page title="Players" description="Everyone who has ever joined this world, by name.">
       <FilterBar>
-        <TextFilter label="Name starts with" {...list.bind("name")} />
+        <TextFilter label="Part of a name" {...list.bind("name")} />
         <SelectFilter label="State" any="Any state" options={STATES} {...list.bind("state")} />
       </FilterBar>
       <div className="card overflow-hidden">

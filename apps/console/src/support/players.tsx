@@ -1,6 +1,9 @@
 // How a player is shown wherever the support pages mention one.
-import type { DeliveryHold, PlayerRef } from "@sexton/db/support";
+
+import type { PlayerRef } from "@sexton/reader";
+import type { DeliveryHold } from "@sexton/sim";
 import { Badge } from "../ui/badge";
+import { formatList } from "../ui/format";
 import { IdLink } from "../ui/links";
 
 export function Who({ player }: { player: PlayerRef }) {
@@ -30,5 +33,4 @@ const UNTIL: Record<DeliveryHold, string> = {
 };
 
 /** "log in and leave the wilderness": what a player must do before their delivery arrives. */
-export const stepsToDelivery = (holds: DeliveryHold[]) =>
-  new Intl.ListFormat("en-GB").format(holds.map((hold) => UNTIL[hold]));
+export const stepsToDelivery = (holds: DeliveryHold[]) => formatList(holds.map((hold) => UNTIL[hold]));

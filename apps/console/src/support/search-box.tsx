@@ -6,7 +6,8 @@ import { Search } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { Dialog } from "radix-ui";
 import { useEffect, useState } from "react";
-import { describeFailure, trpc } from "../frame/api";
+import { ticketHits } from "../approvals/ticket-hits";
+import { describeFailure, trpc } from "../ui/api";
 import { groupHits, type Hit } from "./search-hits";
 
 const KEY = "rounded border bg-subtle px-1.5 font-sans text-muted text-xs";
@@ -62,10 +63,11 @@ function Finder({ close }: { close: () => void }) {
   const blank = text.trim() === "";
   const options = { enabled: !blank, placeholderData: keepPreviousData, gcTime: 0 };
   const { data, error, isPlaceholderData } = useQuery(trpc.support.search.queryOptions({ text }, options));
-  const groups = data && !blank ? groupHits(data) : [];
+  const ticket = useQuery(trpc.approvals.ofTicket.queryOptions({ text }, options));
+  const groups = data && !blank ? [...groupHits(data, text), ...(ticket.data ? ticketHits(ticket.data) : [])] : [];
   const hits = groups.flatMap((group) => group.hits);
   const current = hits.find(({ key }) => key === chosen) ?? hits[0];
-  const settled = data !== undefined && !isPlaceholderData;
+  const settled = data !== undefined && !isPlaceholderData && !ticket.isPending && !ticket.isPlaceholderData;
 
   function go({ href }: Hit) {
     router.push(href);
@@ -82,9 +84,10 @@ function Finder({ close }: { close: () => void }) {
   }
 
   let message = settled ? "No player has that in their name, and nothing has that id." : "Searching…";
-  if (settled && text.trim().length < 3) message = "No name starts with that. Type on to search inside names.";
   if (error) message = describeFailure(error).message;
-  if (blank) message = "Type part of a name, or the id of a player, death, gravestone, ground stack, tile or resource.";
+  if (blank)
+    message =
+      "Type part of a name, a ticket, or the id of a player, death, gravestone, ground stack, tile or resource.";
 
   return (
     <Command
@@ -106,7 +109,7 @@ function Finder({ close }: { close: () => void }) {
             setEntered(true);
           }}
           maxLength={200}
-          placeholder="Find a player, or paste an id"
+          placeholder="Find a player or an item, or paste an id"
           className="h-12 flex-1 text-base outline-none placeholder:text-muted"
         />
         <kbd className={KEY}>Esc</kbd>
@@ -128,7 +131,9 @@ function Finder({ close }: { close: () => void }) {
         ))}
       </Command.List>
       <p role="status" className={hits.length === 0 ? "px-6 py-8 text-center text-muted" : "sr-only"}>
-        {hits.length === 0 ? message : `${hits.length} found`}
+        {hits.length === 0
+          ? message
+          : `${hits.length} ${data?.morePlayers ? "shown, and more players match" : "found"}`}
       </p>
     </Command>
   );
@@ -139,12 +144,12 @@ function HitRow({ hit: { key, icon: Icon, title, badges, detail }, onSelect }: {
     <Command.Item
       value={key}
       onSelect={onSelect}
-      className="flex h-9 cursor-pointer items-center gap-2.5 rounded-md px-2.5 data-[selected=true]:bg-canvas"
+      className="flex min-h-9 cursor-pointer items-center gap-2.5 rounded-md px-2.5 py-1 data-[selected=true]:bg-canvas"
     >
       <Icon className="size-4 shrink-0 text-muted" strokeWidth={1.75} />
-      <bdi className="max-w-1/2 shrink-0 truncate font-medium">{title}</bdi>
+      <bdi className="wrap-anywhere max-w-1/2 shrink-0 font-medium">{title}</bdi>
       {badges}
-      <span className="min-w-0 flex-1 truncate text-right text-muted tabular-nums">{detail}</span>
+      <span className="wrap-anywhere min-w-0 flex-1 text-right text-muted tabular-nums">{detail}</span>
     </Command.Item>
   );
 }

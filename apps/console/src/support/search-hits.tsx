@@ -1,15 +1,14 @@
 // What each kind of search result says, and where it leads.
-import type { DeathSummary, PlayerSummary } from "@sexton/db/support";
-import { Layers, type LucideIcon, Pickaxe, Skull, User } from "lucide-react";
+import type { DeathSummary, PlayerSummary } from "@sexton/reader";
+import { totalValue } from "@sexton/sim";
+import { Coins, Layers, type LucideIcon, Pickaxe, Skull, Tag, User, Users } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Outputs } from "../server/root";
+import type { Outputs } from "../ui/api";
 import { formatNumber, formatTime, plural } from "../ui/format";
 import { GravestoneIcon } from "../ui/icons";
-import { totalValue } from "../ui/item";
-import { hrefOf } from "../ui/links";
+import { formatTile, hrefOf } from "../ui/links";
 import { Outcome } from "./fates";
 import { StateBadges } from "./players";
-import { formatTile } from "./tiles";
 
 type Found = Outputs["support"]["search"];
 
@@ -38,6 +37,8 @@ function recordHit(hit: Found["records"][number]): Omit<Hit, "key"> {
       const detail = `${hit.name} · ${hit.lying ? "lying at" : "gone from"} ${formatTile(hit.tileKey)}`;
       return { href, icon: Layers, title: hit.entityId, detail };
     }
+    case "unit":
+      return { href: hrefOf("unit", hit.instanceId), icon: Tag, title: hit.instanceId, detail: `${hit.name}` };
     case "tile": {
       const title = `Tile ${formatTile(hit.tileKey)}`;
       return { href: hrefOf("pile", hit.tileKey), icon: Layers, title, detail: plural(hit.stacks, "stack") };
@@ -50,10 +51,20 @@ function recordHit(hit: Found["records"][number]): Omit<Hit, "key"> {
 }
 
 function playerHit(player: PlayerSummary): Omit<Hit, "key"> {
-  const { playerId, name, lastDeath } = player;
+  const { playerId, name, formerly, lastDeath } = player;
+  const title = formerly === undefined ? name : `${name} (was ${formerly})`;
   const died = lastDeath ? `last died ${formatTime(lastDeath.timeMs)}` : "never died";
   const badges = <StateBadges {...player} />;
-  return { href: hrefOf("player", playerId), icon: User, title: name, badges, detail: `${playerId} · ${died}` };
+  return { href: hrefOf("player", playerId), icon: User, title, badges, detail: `${playerId} · ${died}` };
+}
+
+function restHit(shown: number, text: string): Omit<Hit, "key"> {
+  const href = `/players?name=${encodeURIComponent(text.trim())}`;
+  return { href, icon: Users, title: "See all who match", detail: `Only ${shown} are shown here` };
+}
+
+function itemHit({ id, name, value }: Found["items"][number]): Omit<Hit, "key"> {
+  return { href: hrefOf("item", id), icon: Coins, title: name, detail: `${id} · worth ${formatNumber(value)}` };
 }
 
 function deathHit(death: DeathSummary): Omit<Hit, "key"> {
@@ -68,11 +79,15 @@ function deathHit(death: DeathSummary): Omit<Hit, "key"> {
 }
 
 /** The groups that have any hits, the likeliest first. */
-export function groupHits({ records, players, deaths }: Found): { heading: string; hits: Hit[] }[] {
+export function groupHits(
+  { items, records, players, deaths, morePlayers }: Found,
+  text: string,
+): { heading: string; hits: Hit[] }[] {
   const groups = [
-    { heading: "Players", hits: players.map(playerHit) },
+    { heading: "Players", hits: [...players.map(playerHit), ...(morePlayers ? [restHit(players.length, text)] : [])] },
     { heading: `Latest deaths of ${players[0]?.name}`, hits: deaths.map(deathHit) },
     { heading: "By id", hits: records.map(recordHit) },
+    { heading: "Items that match best", hits: items.map(itemHit) },
   ];
   return groups
     .map(({ heading, hits }, group) => ({

@@ -2,17 +2,19 @@
 
 import { useQueryClient } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import type { Permission } from "../access/permissions";
-import { useCan } from "../frame/status";
+import type { Permission } from "../server/permissions";
 import { Button, type ButtonLook } from "./button";
 import { Dialog, DialogFooter } from "./dialog";
-import { type FieldReader, Form, SubmitButton, TextAreaField } from "./form";
+import { type FieldReader, Form, SubmitButton, TextAreaField, TextField } from "./form";
+import { useCan } from "./status";
 import { useToast } from "./toasts";
 import { useCommandId } from "./use-command-id";
 
 interface ActionFormProps<Result> {
   /** The verb on the button that opens the dialog, and on the one that confirms it. */
   label: string;
+  /** For the confirming button, where it does less than `label` says. */
+  confirmLabel?: string;
   danger?: boolean;
   /** Keeps the action from being confirmed, as while its preview loads. */
   blocked?: boolean;
@@ -60,7 +62,7 @@ export function ActionDialog<Result>(props: ActionDialogProps<Result>) {
 }
 
 function ActionForm<Result>(props: ActionFormProps<Result> & { finish: (result: Result) => void }) {
-  const { label, danger, blocked, send, finish, children } = props;
+  const { label, confirmLabel = label, danger, blocked, send, finish, children } = props;
   const withCommandId = useCommandId();
   const submit = async (field: FieldReader) =>
     finish(await withCommandId((commandId) => send({ commandId, reason: field("reason") }, field)));
@@ -70,9 +72,20 @@ function ActionForm<Result>(props: ActionFormProps<Result> & { finish: (result: 
       <TextAreaField name="reason" label="Reason" hint="Goes in the audit log, under your name." />
       <DialogFooter>
         <SubmitButton variant={danger ? "danger" : "primary"} disabled={blocked}>
-          {label}
+          {confirmLabel}
         </SubmitButton>
       </DialogFooter>
     </Form>
+  );
+}
+
+export function TicketField({ onChange }: { onChange?: (ticket: string) => void }) {
+  return (
+    <TextField
+      name="ticket"
+      label="Ticket"
+      placeholder="Optional"
+      onInput={(event) => onChange?.(event.currentTarget.value)}
+    />
   );
 }

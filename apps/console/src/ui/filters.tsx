@@ -4,9 +4,15 @@ import { SearchX } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { Button } from "./button";
 import { Empty } from "./query-view";
+import { type End, readTypedTime, type TypedTime, toTypedTime } from "./typed-time";
 
-export function FilterBar({ children }: { children: ReactNode }) {
-  return <search className="flex flex-wrap items-center gap-2">{children}</search>;
+/** `label` tells it from others on the same page. */
+export function FilterBar({ label, children }: { label?: string; children: ReactNode }) {
+  return (
+    <search aria-label={label} className="flex flex-wrap items-center gap-2">
+      {children}
+    </search>
+  );
 }
 
 /** The empty state of a list whose filters leave nothing. */
@@ -77,24 +83,49 @@ export function SelectFilter<Value extends string>({ label, any, options, value,
   );
 }
 
-function toLocalInput(timeMs: number): string {
-  const local = new Date(timeMs - new Date(timeMs).getTimezoneOffset() * 60_000);
-  return Number.isNaN(local.getTime()) ? "" : local.toISOString().slice(0, 19);
-}
+/**
+ * One end of a period, typed in the browser's time zone and kept as Unix milliseconds, so a link means the same
+ * anywhere. The time is a field of its own, since a browser gives nothing for a date and time that is partly filled in.
+ */
+export function TimeFilter({ label, value, onChange }: FilterProps<number> & { label: End }) {
+  // What was typed stays as it is until something else changes the value.
+  const [draft, setDraft] = useState<TypedTime & { value: number | null }>();
+  const typed = draft?.value === value ? draft : toTypedTime(label, value);
+  const unreadable = readTypedTime(label, typed) === undefined;
 
-/** A moment, typed in the browser's time zone and kept as Unix milliseconds, so a link means the same anywhere. */
-export function TimeFilter({ label, value, onChange }: FilterProps<number>) {
+  function change(date: string, time: string) {
+    const read = readTypedTime(label, { date, time });
+    setDraft({ date, time, value: read === undefined ? value : read });
+    if (read !== undefined && read !== value) onChange(read);
+  }
+
   return (
-    <label className="input flex items-center gap-2 -outline-offset-1 outline-accent focus-within:outline-2">
-      <span className="text-muted">{label}</span>
-      <input
-        type="datetime-local"
-        step={1}
-        max="9999-12-31T23:59:59"
-        className={`outline-none ${value === null ? "text-muted" : ""}`}
-        value={value === null ? "" : toLocalInput(value)}
-        onChange={(event) => onChange(event.target.value === "" ? null : new Date(event.target.value).getTime())}
-      />
-    </label>
+    <div>
+      <div className="input flex items-center gap-2 -outline-offset-1 outline-accent focus-within:outline-2">
+        <span className="mr-auto text-muted">{label}</span>
+        <input
+          type="date"
+          aria-label={`${label} date`}
+          max="9999-12-31"
+          className={`outline-none ${value === null ? "text-muted" : ""}`}
+          value={typed.date}
+          onChange={(event) => change(event.target.value, typed.time)}
+        />
+        <input
+          aria-label={`${label} time`}
+          aria-invalid={unreadable}
+          placeholder={label === "From" ? "00:00:00" : "23:59:59"}
+          maxLength={16}
+          className="w-17 tabular-nums outline-none placeholder:text-muted"
+          value={typed.time}
+          onChange={(event) => change(typed.date || toTypedTime(label, Date.now()).date, event.target.value)}
+        />
+      </div>
+      {unreadable && (
+        <p role="status" className="mt-0.5 text-bad text-xs">
+          Not applied. Give a time such as 14:30.
+        </p>
+      )}
+    </div>
   );
 }

@@ -10,7 +10,7 @@ import {
   useRef,
   useState,
 } from "react";
-import { describeFailure, type Failure } from "../frame/api";
+import { describeFailure, type Failure } from "./api";
 import { Button } from "./button";
 import { Notice } from "./notice";
 

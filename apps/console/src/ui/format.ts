@@ -1,4 +1,4 @@
-import type { Position, ZoneType } from "@sexton/sim";
+import type { Spot, ZoneType } from "@sexton/protocol";
 
 const grouped = new Intl.NumberFormat("en-US", { maximumFractionDigits: 1 });
 
@@ -7,6 +7,11 @@ export const formatNumber = (value: number) => grouped.format(value);
 /** "1 stack", "1,200 stacks". */
 export const plural = (count: number, one: string, many = `${one}s`) =>
   `${formatNumber(count)} ${count === 1 ? one : many}`;
+
+const list = new Intl.ListFormat("en-GB");
+
+/** "a, b and c". */
+export const formatList = (parts: readonly string[]) => list.format(parts);
 
 const twoDigits = (value: number) => String(value).padStart(2, "0");
 
@@ -31,8 +36,9 @@ export function formatTime(timeMs: number, now = new Date()): string {
   return `${day.format(date)}, ${timeOfDay.format(date)}`;
 }
 
-/** The tile that a position is on. */
-export const formatPosition = ({ x, z }: Pick<Position, "x" | "z">) => `${Math.floor(x)}, ${Math.floor(z)}`;
+/** The tile that a position is on: "12, -4", or "12, -4 @ cellar". */
+export const formatPosition = ({ x, z, layer }: Spot) =>
+  `${Math.floor(x)}, ${Math.floor(z)}${layer === undefined ? "" : ` @ ${layer}`}`;
 
 export const ZONE_NAMES: Record<ZoneType, string> = {
   SAFE_AREA: "Safe area",

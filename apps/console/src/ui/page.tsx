@@ -98,7 +98,7 @@ export function Stat({
   note?: ReactNode;
   href?: string;
 }) {
-  const tile = "min-w-0 flex-1 basis-32 bg-surface px-4 py-3.5";
+  const tile = "flex-1 basis-32 bg-surface px-4 py-3.5";
   const content = (
     <>
       <div className="text-muted">{label}</div>

@@ -20,16 +20,17 @@ export interface Paging {
 /** Keeps a list's place in the URL under `key`. Two lists on one page need a key each. */
 export function usePaging(key = "after"): Paging {
   const [cursor, setCursor] = useQueryState(key, parseAsString);
-  const [trail, setTrail] = useState<(string | null)[]>([]);
-  const go = (to: string | null, earlier: typeof trail) => {
-    setTrail(earlier);
-    void setCursor(to);
-  };
+  // By cursor, so that it stays true when the browser's Back turns the page.
+  const [pageBefore] = useState(() => new Map<string | null, string | null>());
+  const turnTo = (to: string | null) => void setCursor(to, { history: "push" });
   return {
     cursor: cursor ?? undefined,
-    next: (to) => go(to, [...trail, cursor]),
-    previous: () => go(trail.at(-1) ?? null, trail.slice(0, -1)),
-    reset: () => go(null, []),
+    next(to) {
+      pageBefore.set(to, cursor);
+      turnTo(to);
+    },
+    previous: () => turnTo(pageBefore.get(cursor) ?? null),
+    reset: () => void setCursor(null),
   };
 }
 

@@ -3,7 +3,7 @@
 import { Command } from "cmdk";
 import { Popover } from "radix-ui";
 import { type ReactElement, type ReactNode, useState } from "react";
-import { describeFailure } from "../frame/api";
+import { describeFailure } from "./api";
 
 export interface Choice {
   id: string;
@@ -65,8 +65,8 @@ function ChoiceList({ label, useChoices, onPick }: ListProps) {
       <Command.List label="Matches" hidden={choices.length === 0} className="max-h-72 overflow-y-auto">
         {choices.map(({ id, label, note }) => (
           <Command.Item key={id} value={id} onSelect={() => onPick(id)} className="menu-item aria-selected:bg-hover">
-            <bdi className="min-w-0 flex-1 truncate">{label}</bdi>
-            <span className="max-w-1/2 truncate text-muted text-xs tabular-nums">{note}</span>
+            <bdi className="min-w-0 flex-1 wrap-anywhere">{label}</bdi>
+            <span className="max-w-1/2 wrap-anywhere text-muted text-xs tabular-nums">{note}</span>
           </Command.Item>
         ))}
       </Command.List>

@@ -2,7 +2,7 @@
 
 import { CircleAlert, Hourglass, Inbox, Lock, type LucideIcon, SearchX } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { describeFailure } from "../frame/api";
+import { describeFailure } from "./api";
 import { Button } from "./button";
 import { Steady } from "./steady";
 

@@ -2,6 +2,8 @@
 
 import { type Key, type ReactNode, useEffect, useRef, useState } from "react";
 import { useHoldSteady } from "./steady";
+import { layoutFor, type TableLayout } from "./table-layout";
+import { useSize } from "./use-size";
 
 export interface Column<Row> {
   header: string;
@@ -9,7 +11,7 @@ export interface Column<Row> {
   /** In pixels. Columns without one share the rest. Widths never follow content, so a refresh moves nothing. */
   width?: number;
   align?: "right";
-  /** Long text runs on to more lines. Otherwise it is cut short. */
+  /** It holds long text, so without a `width` it gets a line of its own on a phone. No column cuts its text. */
   wrap?: boolean;
   /** Left out when the table is narrow, as on a tablet. */
   secondary?: boolean;
@@ -41,37 +43,52 @@ function useHoldWhileAiming(): () => void {
   };
 }
 
-function cellClass({ align, secondary }: Pick<Column<unknown>, "align" | "secondary">): string {
-  return `px-3 first:pl-4 last:pr-4 ${align ? "text-right" : "text-left"} ${secondary ? "@max-4xl:hidden" : ""}`;
+type Look = Omit<Column<unknown>, "cell">;
+
+function cellClass({ align, secondary }: Look, layout: TableLayout): string {
+  if (secondary && layout !== "full") return "hidden";
+  return layout === "flowing" ? "" : `px-3 first:pl-4 last:pr-4 ${align ? "text-right" : "text-left"}`;
+}
+
+const FLOWING_ROW = "flex flex-wrap items-baseline gap-x-4 px-4 py-1.5 first:border-t-0";
+const FLOWING_LABEL = "before:mr-1.5 before:text-muted before:text-xs before:content-[attr(data-label)]";
+
+function flowingCellClass({ width, wrap, hideHeader }: Look): string {
+  const ownLine = width === undefined && wrap;
+  return `min-w-0 py-0.5 empty:hidden ${ownLine ? "w-full" : hideHeader ? "" : FLOWING_LABEL}`;
 }
 
 export function Table<Row>({ label, columns, rows, rowKey, empty }: TableProps<Row>) {
   const onPointerMove = useHoldWhileAiming();
+  const [frameRef, size] = useSize();
   if (rows.length === 0 && empty) return empty;
+  const layout = size ? layoutFor(columns, size.width) : "full";
+  const flowing = layout === "flowing";
   return (
-    <div className="@container">
-      <table aria-label={label} className="w-full table-fixed">
-        <thead>
+    <div ref={frameRef} className="@container">
+      <table aria-label={label} className={`w-full table-fixed ${flowing ? "block" : ""}`}>
+        <thead className={flowing ? "sr-only" : ""}>
           <tr className="h-8.5 bg-subtle text-muted text-xs">
             {columns.map((column) => (
               <th
                 key={column.header}
                 scope="col"
                 style={{ width: column.width }}
-                className={`font-medium ${cellClass(column)}`}
+                className={`font-medium ${cellClass(column, layout)}`}
               >
                 <span className={column.hideHeader ? "sr-only" : ""}>{column.header}</span>
               </th>
             ))}
           </tr>
         </thead>
-        <tbody onPointerMove={onPointerMove}>
+        <tbody className={flowing ? "block" : ""} onPointerMove={onPointerMove}>
           {rows.map((row) => (
-            <tr key={rowKey(row)} className="h-10 border-t hover:bg-subtle">
+            <tr key={rowKey(row)} className={`border-t hover:bg-subtle ${flowing ? FLOWING_ROW : "h-10"}`}>
               {columns.map((column) => (
                 <td
                   key={column.header}
-                  className={`py-1.5 ${column.wrap ? "wrap-anywhere" : "truncate"} ${cellClass(column)}`}
+                  data-label={column.header}
+                  className={`wrap-anywhere ${flowing ? flowingCellClass(column) : "py-1.5"} ${cellClass(column, layout)}`}
                 >
                   {column.cell(row)}
                 </td>

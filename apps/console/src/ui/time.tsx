@@ -1,13 +1,13 @@
 "use client";
 
 import { TICK_MS } from "@sexton/sim";
-import { useWorld } from "../frame/status";
 import { formatDuration, formatNumber, formatTime } from "./format";
+import { useWorld } from "./status";
 
 export function Time({ timeMs }: { timeMs: number }) {
   const iso = new Date(timeMs).toISOString();
   return (
-    <time dateTime={iso} title={iso} className="whitespace-nowrap" suppressHydrationWarning>
+    <time dateTime={iso} title={iso} className="in-[td]:whitespace-normal whitespace-nowrap" suppressHydrationWarning>
       {formatTime(timeMs)}
     </time>
   );
@@ -36,8 +36,15 @@ export function TickTime({ tick, timeMs }: { tick: number; timeMs: number | null
 const SOON_MS = 30_000;
 
 /** "4:12 left · tick 18,204". It follows the world's ticks, not the wall clock, so it stops when the world does. */
-export function Countdown({ dueTick }: { dueTick: number }) {
+export function Countdown({ dueTick, pausedAtTick }: { dueTick: number; pausedAtTick?: number }) {
   const world = useWorld();
+  if (pausedAtTick !== undefined) {
+    return (
+      <span className="whitespace-nowrap tabular-nums" title="It doesn't age until its owner logs in">
+        Paused <span className="text-muted">with {formatDuration((dueTick - pausedAtTick) * TICK_MS)} left</span>
+      </span>
+    );
+  }
   if (!world) return <TickTime tick={dueTick} timeMs={null} />;
   const leftMs = (dueTick - world.tick) * TICK_MS - Math.min(world.tickAgeMs, TICK_MS);
   return (

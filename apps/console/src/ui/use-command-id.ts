@@ -2,7 +2,7 @@
 
 import { useRef } from "react";
 import { v7 as uuidv7 } from "uuid";
-import { describeFailure } from "../frame/api";
+import { describeFailure } from "./api";
 
 /**
  * Returns a function that runs an attempt under a command id. The id stays the same until the worker has

@@ -6,6 +6,10 @@ import { usePaging } from "./paged-table";
 /** With the filters that aren't set left out, as a procedure takes them. */
 type SetValues<Filters> = { [Key in keyof Filters]?: NonNullable<Filters[Key]> };
 
+/** Setting or clearing a filter is a step that Back undoes. Changing one is not, or each key typed would be a step. */
+export const historyFor = (before: unknown, after: unknown) =>
+  ({ history: (before === null) === (after === null) ? "replace" : "push" }) as const;
+
 /** A list's filters and page, all in the URL. Changing a filter goes back to the first page. */
 export function useList<Parsers extends UseQueryStatesKeysMap>(parsers: Parsers) {
   const [filters, setFilters] = useQueryStates(parsers);
@@ -21,12 +25,12 @@ export function useList<Parsers extends UseQueryStatesKeysMap>(parsers: Parsers)
       value: filters[key],
       onChange(value: Values<Parsers>[Key]) {
         paging.reset();
-        void setFilters((current) => ({ ...current, [key]: value }));
+        void setFilters((current) => ({ ...current, [key]: value }), historyFor(filters[key], value));
       },
     }),
     clear() {
       paging.reset();
-      void setFilters(null);
+      void setFilters(null, { history: "push" });
     },
   };
 }

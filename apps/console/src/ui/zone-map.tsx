@@ -6,21 +6,35 @@ import {
   type KeyboardEvent,
   type MouseEvent,
   type PointerEvent,
-  useCallback,
   useEffect,
+  useEffectEvent,
   useRef,
   useState,
 } from "react";
-import { trpc } from "../frame/api";
+import { trpc } from "./api";
 import { Button } from "./button";
-import { MapAreas, MapGrid, MapMarkers, type Marker } from "./map-layers";
-import { type Bounds, type MapView, project, type Spot, viewAround, viewOfAll, zoomed } from "./map-view";
+import { MapAreas, MapEdge, MapGrid, MapMarkers, type Marker } from "./map-drawing";
+import {
+  type Bounds,
+  clampTo,
+  type MapView,
+  project,
+  type Spot,
+  viewAround,
+  viewOfAll,
+  zoomed,
+  zoomedAt,
+} from "./map-view";
+import { MarkerList } from "./marker-list";
+import { useSize } from "./use-size";
 
 interface ZoneMapProps {
   label: string;
   markers?: readonly Marker[];
   /** Starts close in on this spot. Otherwise the whole world is shown. */
   around?: Spot;
+  /** Whose areas to draw, with those that cover every layer. By default that of `around`. */
+  layer?: string | null;
   /** Called with the centre of the tile that was clicked. Offer a way by keyboard beside it. */
   onPick?: (spot: Spot) => void;
   /** For a page that keeps the view itself, such as in its URL. Null is the starting view. */
@@ -42,14 +56,22 @@ const KEY_DIRECTIONS: Record<string, [number, number]> = {
   ArrowDown: [0, 1],
 };
 
-function useSize() {
-  const [size, setSize] = useState<{ width: number; height: number }>();
-  const ref = useCallback((element: HTMLElement) => {
-    const observer = new ResizeObserver(() => setSize({ width: element.clientWidth, height: element.clientHeight }));
-    observer.observe(element);
-    return () => observer.disconnect();
-  }, []);
-  return [ref, size] as const;
+/** A wheel's notch is about 100 px, or 3 lines. */
+const WHEEL_PX_PER_DOUBLING = 250;
+const WHEEL_LINE_PX = 33;
+
+/** React's own wheel listener is passive, and so can't keep the page from scrolling too. */
+function useWheel(element: SVGElement | null, onWheel: (event: WheelEvent, box: DOMRect) => void) {
+  const handle = useEffectEvent(onWheel);
+  useEffect(() => {
+    if (!element) return;
+    const listener = (event: WheelEvent) => {
+      event.preventDefault();
+      handle(event, element.getBoundingClientRect());
+    };
+    element.addEventListener("wheel", listener, { passive: false });
+    return () => element.removeEventListener("wheel", listener);
+  }, [element]);
 }
 
 /** Pointer handlers that report each step of a drag in pixels, and swallow the click that would end it. */
@@ -79,25 +101,36 @@ function useReportBounds({ minX, maxX, minZ, maxZ }: Bounds, report: ((bounds: B
   }, [minX, maxX, minZ, maxZ, report]);
 }
 
-/** The world's zones with markers on them. Drag or use the arrow keys to pan. */
+/** The world's zones with markers on them. Drag or use the arrow keys to pan, and the wheel or the buttons to zoom. */
 export function ZoneMap(props: ZoneMapProps) {
-  const { label, markers = [], around, onPick, viewState, onBounds, className = "h-72" } = props;
-  const { data: areas = [] } = useQuery(trpc.world.areas.queryOptions(undefined, { staleTime: 60_000 }));
+  const { label, markers = [], around, layer = around?.layer, onPick, viewState, onBounds, className = "h-72" } = props;
+  const { data: map } = useQuery(trpc.world.map.queryOptions(undefined, { staleTime: 60_000 }));
+  const areas = map?.areas.filter((area) => area.layer === undefined || area.layer === layer) ?? [];
+  const worldBounds = map?.worldBounds ?? Number.POSITIVE_INFINITY;
+  const inWorld = (x: number, z: number) => ({ x: clampTo(worldBounds, x), z: clampTo(worldBounds, z) });
   const ownViewState = useState<MapView | null>(null);
   const [chosen, setView] = viewState ?? ownViewState;
   const [frameRef, size] = useSize();
+  const [drawing, setDrawing] = useState<SVGElement | null>(null);
+  const [listed, setListed] = useState<Marker[] | null>(null);
 
-  const view = chosen ?? (around ? viewAround(around, CLOSE_SPAN) : viewOfAll(areas));
+  const view = chosen ?? (around ? viewAround(around, CLOSE_SPAN) : viewOfAll(areas, worldBounds));
   const projection = project(view, size?.width || 1, size?.height || 1);
   const pan = (dx: number, dy: number) =>
-    setView({ ...view, x: view.x + dx / projection.pixelsPerTile, z: view.z + dy / projection.pixelsPerTile });
+    setView({ ...view, ...inWorld(view.x + dx / projection.pixelsPerTile, view.z + dy / projection.pixelsPerTile) });
   const drag = useDrag((dx, dy) => pan(-dx, -dy));
   useReportBounds(projection.bounds, size && onBounds);
+  useWheel(drawing, ({ clientX, clientY, deltaY, deltaMode }, box) => {
+    const turnedPx = deltaMode === WheelEvent.DOM_DELTA_PIXEL ? deltaY : deltaY * WHEEL_LINE_PX;
+    const spot = projection.spotAt(clientX - box.left, clientY - box.top);
+    setView(zoomedAt(view, spot, 2 ** (-turnedPx / WHEEL_PX_PER_DOUBLING), worldBounds));
+  });
 
   function pick(event: MouseEvent) {
+    setListed(null);
     const box = event.currentTarget.getBoundingClientRect();
     const { x, z } = projection.spotAt(event.clientX - box.left, event.clientY - box.top);
-    onPick?.({ x: Math.floor(x) + 0.5, z: Math.floor(z) + 0.5 });
+    onPick?.(inWorld(Math.floor(x) + 0.5, Math.floor(z) + 0.5));
   }
 
   function panByKey(event: KeyboardEvent) {
@@ -111,6 +144,7 @@ export function ZoneMap(props: ZoneMapProps) {
     <figure ref={frameRef} className={`relative overflow-hidden bg-subtle ${className}`}>
       {size && (
         <svg
+          ref={setDrawing}
           aria-label={label}
           className={`absolute size-full touch-pan-y select-none outline-none ${onPick ? "cursor-crosshair" : "cursor-grab"}`}
           onClick={pick}
@@ -120,18 +154,20 @@ export function ZoneMap(props: ZoneMapProps) {
         >
           <MapGrid projection={projection} />
           <MapAreas areas={areas} projection={projection} />
-          <MapMarkers markers={markers} projection={projection} />
+          <MapEdge worldBounds={worldBounds} projection={projection} />
+          <MapMarkers areas={areas} markers={markers} projection={projection} onOpen={setListed} />
         </svg>
       )}
+      {listed && <MarkerList markers={listed} onClose={() => setListed(null)} />}
       <fieldset
         aria-label="Map view. Arrow keys pan."
         onKeyDown={panByKey}
         className="absolute right-2 bottom-6 flex flex-col gap-1"
       >
-        <Button size="small" aria-label="Zoom in" onClick={() => setView(zoomed(view, 2))}>
+        <Button size="small" aria-label="Zoom in" onClick={() => setView(zoomed(view, 2, worldBounds))}>
           <Plus />
         </Button>
-        <Button size="small" aria-label="Zoom out" onClick={() => setView(zoomed(view, 0.5))}>
+        <Button size="small" aria-label="Zoom out" onClick={() => setView(zoomed(view, 0.5, worldBounds))}>
           <Minus />
         </Button>
         <Button size="small" aria-label="Reset the view" onClick={() => setView(null)}>

@@ -1,7 +1,7 @@
-import { hasAdmin, isSetupToken } from "@sexton/db/staff";
+import { hasAdmin, isSetupToken } from "@sexton/staff";
 import { redirect } from "next/navigation";
-import { Door } from "../../access/door";
 import { SetupForm } from "../../access/forms";
+import { SignedOutPage } from "../../access/signed-out-page";
 import { requestContext } from "../../server/request";
 
 export default async function Setup({ searchParams }: { searchParams: Promise<{ token?: unknown }> }) {
@@ -10,15 +10,18 @@ export default async function Setup({ searchParams }: { searchParams: Promise<{ 
   const { token } = await searchParams;
   if (typeof token !== "string" || !isSetupToken(staffDb, token)) {
     return (
-      <Door
+      <SignedOutPage
         title="This link doesn't work"
         description="Each start of Sexton prints a new set-up link. Open the latest one."
       />
     );
   }
   return (
-    <Door title="Create the first admin" description="This account can do everything, and add the rest of your team.">
+    <SignedOutPage
+      title="Create the first admin"
+      description="This account can do everything, and add the rest of your team."
+    >
       <SetupForm token={token} />
-    </Door>
+    </SignedOutPage>
   );
 }

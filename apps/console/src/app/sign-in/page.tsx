@@ -1,8 +1,8 @@
-import { hasAdmin } from "@sexton/db/staff";
+import { hasAdmin } from "@sexton/staff";
 import { redirect } from "next/navigation";
 import { destinationOf } from "../../access/destination";
-import { Door } from "../../access/door";
 import { SignInForm } from "../../access/forms";
+import { SignedOutPage } from "../../access/signed-out-page";
 import { requestContext } from "../../server/request";
 
 export default async function SignIn({ searchParams }: { searchParams: Promise<{ next?: unknown }> }) {
@@ -13,8 +13,8 @@ export default async function SignIn({ searchParams }: { searchParams: Promise<{
     ? "Use your staff account. An admin can make you one, or reset your password."
     : "There is no admin yet. To become the first, open the set-up link that Sexton printed when it started.";
   return (
-    <Door title="Sign in" description={description}>
+    <SignedOutPage title="Sign in" description={description}>
       <SignInForm destination={destination} />
-    </Door>
+    </SignedOutPage>
   );
 }

@@ -1,8 +1,8 @@
 "use client";
 
-import type { Bucket } from "@sexton/db/ops";
+import type { Bucket } from "@sexton/reader";
 import { formatTime, plural } from "../../ui/format";
-import { cssColor } from "./colors";
+import { cssColor } from "../../ui/plot";
 import type { Plot } from "./specs";
 import { type PlotProps, usePlot } from "./use-plot";
 

@@ -1,5 +1,5 @@
 // Turns buckets into the columns of numbers that uPlot draws.
-import type { Series } from "@sexton/db/ops";
+import type { Series } from "@sexton/reader";
 import type { ChartSpec } from "./specs";
 
 type Column = (number | null)[];

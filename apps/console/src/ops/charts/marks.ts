@@ -1,12 +1,10 @@
 // What is painted on a chart besides its data. All lengths here are in the canvas's own pixels.
-import type { Interruption, Stretch } from "@sexton/db/ops";
+import type { Interruption, Stretch } from "@sexton/reader";
 import { TICK_MS } from "@sexton/sim";
 import uPlot from "uplot";
+import { canvasColor, fontOf } from "../../ui/plot";
 import { formatMs } from "../format";
-import { canvasColor } from "./colors";
 import type { Columns } from "./columns";
-
-export const fontOf = (sizePx: number) => `${sizePx}px "Inter Variable", ui-sans-serif, system-ui, sans-serif`;
 
 const px = (cssPixels: number) => cssPixels * uPlot.pxRatio;
 const xOf = (chart: uPlot, timeMs: number) => Math.round(chart.valToPos(timeMs, "x", true));
@@ -60,11 +58,21 @@ export function markInterruptions(chart: uPlot, interruptions: Interruption[]): 
   for (const interruption of interruptions) shade(chart, interruption, "--color-bad", ["end"]);
 }
 
-const INTERRUPTION_NAMES: Record<Interruption["kind"], string> = { restart: "Restart", pause: "Pause" };
+const INTERRUPTION_NAMES: Record<Interruption["kind"], string> = {
+  restart: "Restart",
+  pause: "Pause",
+  commit: "No commits",
+  stall: "Stall",
+  clock: "Clock jump",
+};
 
 export function nameInterruptions(chart: uPlot, interruptions: Interruption[]): void {
   const longestFirst = interruptions.toSorted((a, b) => b.toMs - b.fromMs - (a.toMs - a.fromMs));
-  const labels = longestFirst.map(({ kind, toMs }) => ({ timeMs: toMs, text: INTERRUPTION_NAMES[kind] }));
+  const { min = 0, max = 0 } = chart.scales.x ?? {};
+  const labels = longestFirst.map(({ kind, fromMs, toMs }) => ({
+    timeMs: (Math.max(fromMs, min) + Math.min(toMs, max)) / 2,
+    text: INTERRUPTION_NAMES[kind],
+  }));
   label(chart, "--color-bad", labels);
 }
 

@@ -1,15 +1,13 @@
 // How a chart's spec is put to uPlot.
 import { TICK_MS } from "@sexton/sim";
 import uPlot from "uplot";
+import { axis, canvasColor, compact } from "../../ui/plot";
 import { formatMs } from "../format";
-import { canvasColor } from "./colors";
-import { fontOf } from "./marks";
 import type { ChartSpec, Plot } from "./specs";
 
 /** The same on every chart, so that their times line up. */
 const AXIS_WIDTH_PX = { left: 56, right: 52 };
 const WHOLE_STEPS = [1, 10, 100, 1000, 10_000, 100_000].flatMap((power) => [power, 2 * power, 5 * power]);
-const compact = new Intl.NumberFormat("en-US", { notation: "compact" });
 
 const clock = {
   seconds: new Intl.DateTimeFormat("en-GB", { timeStyle: "medium" }),
@@ -17,20 +15,10 @@ const clock = {
   day: new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short" }),
 };
 
-function timeLabel(timeMs: number, stepMs: number): string {
+export function timeLabel(timeMs: number, stepMs: number): string {
   if (stepMs < 60_000) return clock.seconds.format(timeMs);
   const time = clock.minutes.format(timeMs);
   return time === "00:00" ? clock.day.format(timeMs) : time;
-}
-
-function axis(rest: uPlot.Axis): uPlot.Axis {
-  return {
-    font: fontOf(11),
-    stroke: () => canvasColor("--color-muted"),
-    grid: { stroke: () => canvasColor("--color-line"), width: 1 },
-    ticks: { show: false },
-    ...rest,
-  };
 }
 
 const COUNT_AXIS: uPlot.Axis = { space: 22, incrs: WHOLE_STEPS, values: (_, at) => at.map(compact.format) };

@@ -1,5 +1,5 @@
 // What each chart plots.
-import type { Bucket, TickSummary } from "@sexton/db/ops";
+import type { Bucket, TickSummary } from "@sexton/reader";
 import { TICK_MS } from "@sexton/sim";
 import { formatNumber } from "../../ui/format";
 import { formatMs } from "../format";
@@ -32,6 +32,10 @@ const NOTABLY_LATE_MS = TICK_MS / 4;
 const timed = (read: (timing: TickSummary) => number | null) => (bucket: Bucket) =>
   bucket.timing && read(bucket.timing);
 
+/** A slow tick is drawn for as long as it ran. */
+export const longestIn = ({ timing, runningMs }: Bucket) =>
+  timing ? Math.max(timing.maxMs, runningMs ?? 0) : runningMs;
+
 export const CHARTS: ChartSpec[] = [
   {
     title: "Tick duration",
@@ -40,7 +44,7 @@ export const CHARTS: ChartSpec[] = [
     scale: "budget",
     timeLabels: true,
     plots: [
-      { label: "Max", color: "--color-muted", shape: "area", value: timed((t) => t.maxMs), format: formatMs },
+      { label: "Max", color: "--color-muted", shape: "area", value: longestIn, format: formatMs },
       { label: "p99", color: "--color-accent", shape: "line", value: timed((t) => t.p99Ms), format: formatMs },
       { label: "p50", color: "--color-ink", shape: "line", value: timed((t) => t.p50Ms), format: formatMs },
       {

@@ -1,12 +1,11 @@
-import type { Interruption, Series, Stretch } from "@sexton/db/ops";
+import type { Interruption, Series, Stretch } from "@sexton/reader";
 import { useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import uPlot from "uplot";
-import { watchTheme } from "./colors";
+import { watchTheme } from "../../ui/plot";
 import { toColumns } from "./columns";
 import { markBudget, markCutBars, markInterruptions, markSelection, nameInterruptions } from "./marks";
 import { inDrawingOrder, toOptions } from "./options";
 import type { ChartSpec } from "./specs";
-import "uplot/dist/uPlot.min.css";
 
 export interface PlotProps {
   spec: ChartSpec;

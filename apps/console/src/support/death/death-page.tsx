@@ -1,21 +1,21 @@
 "use client";
 
-import { tileKeyOf } from "@sexton/sim";
+import { tileKeyOf } from "@sexton/protocol";
 import { useQuery } from "@tanstack/react-query";
+import { DeathRequests } from "../../approvals/request-lists";
 import { RestorePanel } from "../../approvals/restore-panel";
-import { LIVE, trpc } from "../../frame/api";
 import { ClearLock, EndDuel, ExtendGravestone, ForceRespawn } from "../../live/actions";
+import { LIVE, trpc } from "../../ui/api";
 import { Badge, ZoneBadge } from "../../ui/badge";
 import { formatPosition, ZONE_NAMES } from "../../ui/format";
+import { TileLink, useIdParam } from "../../ui/links";
 import { Fact, Facts, Page } from "../../ui/page";
 import { RecordPage } from "../../ui/record-page";
 import { TickTime } from "../../ui/time";
-import { useIdParam } from "../../ui/use-id-param";
 import { ZoneMap } from "../../ui/zone-map";
 import { Who } from "../players";
-import { TileLink } from "../tiles";
 import { type Death, Headlines } from "./headlines";
-import { ItemFates } from "./item-fates";
+import { ItemFates, RulesApplied } from "./item-fates";
 import { ServerHealth } from "./server-health";
 import { Timeline } from "./timeline";
 
@@ -61,11 +61,20 @@ function Circumstances({ death }: { death: Death }) {
 function Interventions({ death }: { death: Death }) {
   const { deathId, gravestoneId, respawnedTick, lockOpen, player } = death;
   const { playerId, name: playerName } = player;
-  const Revive = player.inDuel ? EndDuel : ForceRespawn;
+  const paused = death.upcoming.some((next) => "dueTick" in next && next.pausedAtTick !== undefined);
+  const subject = { playerId, playerName };
+  const revive =
+    player.duelOpponentId === null ? (
+      <ForceRespawn {...subject} deathId={deathId} />
+    ) : (
+      <EndDuel {...subject} opponentId={player.duelOpponentId} />
+    );
   return (
     <>
-      {respawnedTick === null && <Revive playerId={playerId} playerName={playerName} />}
-      {gravestoneId !== null && <ExtendGravestone gravestoneId={gravestoneId} playerName={playerName} />}
+      {respawnedTick === null && revive}
+      {gravestoneId !== null && (
+        <ExtendGravestone gravestoneId={gravestoneId} playerName={playerName} paused={paused} />
+      )}
       {lockOpen && <ClearLock deathId={deathId} playerName={playerName} />}
     </>
   );
@@ -85,7 +94,9 @@ function DeathView({ death }: { death: Death }) {
       <div className="grid grid-cols-1 items-start gap-5 xl:grid-cols-[minmax(0,1fr)_23rem]">
         <div className="flex min-w-0 flex-col gap-5 max-xl:contents">
           <RestorePanel deathId={death.deathId} />
+          <DeathRequests deathId={death.deathId} />
           <ItemFates death={death} />
+          <RulesApplied death={death} />
           <ServerHealth death={death} />
         </div>
         <div className="flex min-w-0 flex-col gap-5 max-xl:contents">

@@ -1,8 +1,8 @@
 // The four figures that answer a ticket.
-import type { FateKind } from "@sexton/sim";
-import type { Outputs } from "../../server/root";
+import type { ShownFate } from "@sexton/reader";
+import { LOST_FATES, RETURNED_FATES, STANDING_FATES, totalValue } from "@sexton/sim";
+import type { Outputs } from "../../ui/api";
 import { formatNumber } from "../../ui/format";
-import { totalValue } from "../../ui/item";
 import { Stat, Stats } from "../../ui/page";
 import { Countdown } from "../../ui/time";
 import { FATES } from "../fates";
@@ -11,7 +11,7 @@ import { findings, VERDICTS } from "./verdict";
 export type Death = Outputs["support"]["death"];
 
 /** The value of the items with these fates, and how it divides among them. */
-function share({ lines }: Death, kinds: FateKind[]) {
+function share({ lines }: Death, kinds: readonly ShownFate[]) {
   const parts = kinds
     .map((kind) => ({ kind, lines: lines.filter(({ fate }) => fate === kind) }))
     .filter((part) => part.lines.length > 0);
@@ -25,15 +25,15 @@ function share({ lines }: Death, kinds: FateKind[]) {
 }
 
 export function Headlines({ death }: { death: Death }) {
-  const lost = share(death, ["taken", "destroyed"]);
-  const standing = share(death, ["locked", "gravestone", "ground"]);
-  const safe = share(death, ["kept", "recovered", "restored"]);
+  const lost = share(death, LOST_FATES);
+  const standing = share(death, STANDING_FATES);
+  const safe = share(death, [...RETURNED_FATES, "delivered"]);
   const deadline = death.upcoming.find(({ kind }) => kind === "gravestone_expiry" || kind === "despawn");
   const verdict = VERDICTS[death.health.verdict];
   const standingNote =
     deadline && "dueTick" in deadline ? (
       <>
-        {deadline.kind === "despawn" ? "On the ground" : "In gravestone"}, <Countdown dueTick={deadline.dueTick} />
+        {deadline.kind === "despawn" ? "On the ground" : "In gravestone"}, <Countdown {...deadline} />
       </>
     ) : (
       "Held until they respawn"

@@ -1,4 +1,4 @@
-import type { Stretch, TickHealth } from "@sexton/db/support";
+import type { TickHealth } from "@sexton/reader";
 import { TICK_MS } from "@sexton/sim";
 import Link from "next/link";
 import { formatNumber, formatTime } from "../../ui/format";
@@ -8,7 +8,7 @@ import { findings, formatLapse, VERDICTS } from "./verdict";
 
 const percent = (share: number) => `${(100 * Math.min(1, Math.max(0, share))).toFixed(2)}%`;
 
-interface ChartProps extends Stretch {
+interface ChartProps extends Pick<TickHealth, "fromMs" | "toMs"> {
   detail: NonNullable<TickHealth["detail"]>;
   slowestMs: number;
 }
@@ -72,7 +72,7 @@ export function ServerHealth({ death: { health } }: { death: Death }) {
         <strong className={`font-medium ${colour}`}>{sentence}</strong>{" "}
         <span className="text-muted">
           {findings(health).join(". ")}
-          {stoppedMs > 0 && ", so the worker was down or frozen"}.
+          {stoppedMs > 0 && verdict !== "unknown" && ", so the worker was down, frozen or unable to commit"}.
           {verdict === "steady" && " Their connection isn't measured."}
           {!detail && ` Single ticks are no longer kept, so this covers ${formatTime(fromMs)} to ${formatTime(toMs)}.`}
         </span>

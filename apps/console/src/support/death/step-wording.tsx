@@ -1,5 +1,5 @@
-import type { Step } from "@sexton/db/support";
-import type { DestructionCause, ZoneType } from "@sexton/sim";
+import type { DestructionCause, ZoneType } from "@sexton/protocol";
+import type { Step } from "@sexton/reader";
 import type { ReactNode } from "react";
 import { actionName, inWords } from "../../audit/action-names";
 import type { Tone } from "../../ui/badge";
@@ -15,7 +15,7 @@ interface Wording {
 
 const WHAT_DEATH_DOES: Record<ZoneType, string> = {
   SAFE_AREA: "Their items were locked until the respawn.",
-  WILDERNESS: "Everything fell to the ground.",
+  WILDERNESS: "What they didn't keep fell to the ground.",
   DUEL_ARENA: "Nothing is lost in a duel or the arena.",
 };
 
@@ -23,13 +23,14 @@ const DESTROYED: Record<DestructionCause, string> = {
   despawned: "Despawned",
   evicted: "Pushed off a full pile",
   ground_full: "Destroyed, as the ground was full",
+  on_death: "Destroyed, as they are at every death",
+  removed: "Removed from the ground by the game",
   reclaimed: "Reclaimed",
 };
 
 const STAFF_DID: Record<string, string> = {
   "staff.restore": "Restored",
   "staff.reclaim": "Reclaimed",
-  "staff.compensate": "Compensated",
   "staff.clearLock": "Lock cleared",
   "staff.forceRespawn": "Respawn forced",
   "staff.extendGravestone": "Gravestone extended",
@@ -102,6 +103,14 @@ export function describeStep(step: Step, death: Death): Wording {
           </>
         ),
       };
+    }
+    case "returned": {
+      const title = (
+        <>
+          Confiscated from <Who player={step.by} /> and returned
+        </>
+      );
+      return { tone: "accent", title };
     }
     case "destroyed":
       return { tone: "bad", title: DESTROYED[step.cause] };

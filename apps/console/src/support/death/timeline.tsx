@@ -1,7 +1,7 @@
-import type { Upcoming } from "@sexton/db/support";
+import type { Upcoming } from "@sexton/reader";
 import type { ReactNode } from "react";
 import type { Tone } from "../../ui/badge";
-import { ItemSummary } from "../../ui/item";
+import { ItemSummary, UnitList } from "../../ui/item";
 import { Section } from "../../ui/page";
 import { Countdown, TickTime } from "../../ui/time";
 import { stepsToDelivery, Who } from "../players";
@@ -39,7 +39,7 @@ function Moment({
   );
 }
 
-function describeUpcoming(next: Upcoming): ReactNode {
+function describeUpcoming(next: Upcoming, { rules }: Death): ReactNode {
   switch (next.kind) {
     case "respawn":
       return "they respawn";
@@ -50,7 +50,7 @@ function describeUpcoming(next: Upcoming): ReactNode {
     case "duel_end":
       return "they respawn when the duel ends";
     case "gravestone_expiry":
-      return "the gravestone falls, and anyone can take what is in it";
+      return `the gravestone falls, and anyone can take what is in it${rules.bound ? " and not bound" : ""}`;
     case "protection_end":
       return (
         <>
@@ -75,6 +75,7 @@ export function Timeline({ death }: { death: Death }) {
             {step.items.length > 0 && (
               <p>
                 <ItemSummary items={step.items} />
+                <UnitList items={step.items} />
               </p>
             )}
             {note && <p className="text-muted">{note}</p>}
@@ -84,8 +85,8 @@ export function Timeline({ death }: { death: Death }) {
           <Moment
             key={next.kind}
             dot="future"
-            title={<>Next: {describeUpcoming(next)}</>}
-            when={"dueTick" in next && <Countdown dueTick={next.dueTick} />}
+            title={<>Next: {describeUpcoming(next, death)}</>}
+            when={"dueTick" in next && <Countdown {...next} />}
           />
         ))}
       </ol>

@@ -1,5 +1,5 @@
 // Whether the server lagged, in words that can go into a reply.
-import type { TickHealth, Verdict } from "@sexton/db/support";
+import type { TickHealth, Verdict } from "@sexton/reader";
 import { TICK_MS } from "@sexton/sim";
 import { formatNumber, plural } from "../../ui/format";
 
@@ -17,7 +17,9 @@ export function formatLapse(durationMs: number): string {
 }
 
 /** The evidence for the verdict, the weightiest first. */
-export function findings({ verdict, overruns, slowestMs, stoppedMs }: TickHealth): string[] {
+export function findings({ verdict, overruns, slowestMs, stoppedMs, clockJumpMs }: TickHealth): string[] {
+  if (verdict === "unknown" && clockJumpMs > 0)
+    return [`Its clock was set forward by ${formatLapse(clockJumpMs)}, or its machine slept for that long`];
   if (verdict === "unknown") return ["No tick timings are stored for that minute"];
   const slowest = formatLapse(slowestMs);
   if (verdict === "steady") return [`The slowest tick took ${slowest} of its ${TICK_MS} ms`];

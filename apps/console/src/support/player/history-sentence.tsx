@@ -1,14 +1,13 @@
 // A line of item history in plain words.
-import type { Deed, DropOutcome } from "@sexton/db/support";
+import type { Activity, DropOutcome } from "@sexton/reader";
 import { Fragment, type ReactNode } from "react";
-import type { Outputs } from "../../server/root";
+import type { Outputs } from "../../ui/api";
 import { formatNumber } from "../../ui/format";
-import { ItemSummary } from "../../ui/item";
-import { IdLink } from "../../ui/links";
+import { ItemSummary, UnitList } from "../../ui/item";
+import { IdLink, TileLink } from "../../ui/links";
 import { Countdown } from "../../ui/time";
 import { CAUSES } from "../fates";
 import { Who } from "../players";
-import { TileLink } from "../tiles";
 
 export type Line = Outputs["support"]["itemHistory"]["rows"][number];
 
@@ -16,13 +15,14 @@ interface Wording {
   /** The words on either side of the items. */
   before: string;
   after?: string;
-  /** Empty when the items only moved among the player's own inventory, equipment and delivery. */
+  /** Empty when the items stayed the player's own. */
   sign: "+" | "−" | "";
   /** The reason that the ledger holds when the game gave none. Any other is shown. */
   plainReason?: string;
 }
 
-export const DEEDS: Record<Deed, Wording> = {
+export const ACTIVITIES: Record<Activity, Wording> = {
+  imported: { before: "Was imported with", sign: "+" },
   granted: { before: "Was given", sign: "+", plainReason: "grant" },
   gathered: { before: "Gathered", sign: "+" },
   exchanged_in: { before: "Received", sign: "+", plainReason: "" },
@@ -31,6 +31,7 @@ export const DEEDS: Record<Deed, Wording> = {
   looted: { before: "Took", after: "from their gravestone", sign: "+" },
   kept: { before: "Respawned with", sign: "+" },
   restored: { before: "Staff restored", sign: "+" },
+  returned: { before: "Staff returned", after: "from", sign: "+" },
   compensated: { before: "Staff compensated them with", sign: "+" },
   held_over: { before: "Had", after: "set aside for delivery", sign: "+", plainReason: "grant" },
   died: { before: "Died carrying", sign: "−" },
@@ -39,9 +40,13 @@ export const DEEDS: Record<Deed, Wording> = {
   exchanged_out: { before: "Handed over", sign: "−", plainReason: "" },
   gave: { before: "Gave", after: "to", sign: "−", plainReason: "" },
   reclaimed: { before: "Staff took back", sign: "−" },
+  confiscated: { before: "Staff confiscated and destroyed", sign: "−" },
+  taken_back: { before: "Staff took", after: "to return to", sign: "−" },
   delivered: { before: "Received", after: "from their delivery", sign: "" },
   equipped: { before: "Equipped", sign: "" },
   unequipped: { before: "Took off", sign: "" },
+  moved: { before: "Moved", sign: "", plainReason: "" },
+  updated: { before: "The game changed the data of", sign: "" },
 };
 
 function describeEnd(end: DropOutcome["ends"][number]): ReactNode {
@@ -76,15 +81,25 @@ function Aftermath({ outcome: { ends, merged } }: { outcome: DropOutcome }) {
   ));
 }
 
+/** The player's own places that a sentence would otherwise leave unsaid. The inventory goes without saying. */
+function placesToName({ activity, from, to }: Line): string {
+  if (activity === "moved") return ` from their ${from} to their ${to}`;
+  if (activity === "equipped" || activity === "unequipped") return "";
+  const isTold = (place: string | null) => place !== null && place !== "inventory" && place !== "delivery";
+  if (isTold(to)) return ` ${activity === "imported" || activity === "updated" ? "in" : "into"} their ${to}`;
+  return isTold(from) ? ` ${activity === "died" ? "in" : "from"} their ${from}` : "";
+}
+
 export function HistorySentence({ line }: { line: Line }) {
-  const { deed, items, other, tileKey, outcome, reason, deathId } = line;
-  const { before, after, plainReason = reason } = DEEDS[deed];
+  const { activity, items, other, tileKey, outcome, reason, deathId } = line;
+  const { before, after, plainReason = reason } = ACTIVITIES[activity];
   return (
     <>
       {before}{" "}
       <span className="font-medium">
-        <ItemSummary items={items} most={deathId === null ? items.length : 3} />
+        <ItemSummary items={items} most={deathId === null && activity !== "imported" ? items.length : 3} />
       </span>
+      {placesToName(line)}
       {after && ` ${after}`}
       {tileKey !== null && (
         <>
@@ -94,7 +109,7 @@ export function HistorySentence({ line }: { line: Line }) {
       )}
       {other && (
         <>
-          {deed === "picked_up" ? ", left by " : " "}
+          {activity === "picked_up" ? ", left by " : " "}
           <Who player={other} />
         </>
       )}
@@ -111,6 +126,7 @@ export function HistorySentence({ line }: { line: Line }) {
           · <IdLink kind="death" id={deathId} />
         </span>
       )}
+      <UnitList items={items} />
     </>
   );
 }

@@ -1,16 +1,20 @@
+import { totalValue } from "@sexton/sim";
 import { useQuery } from "@tanstack/react-query";
+import Link from "next/link";
 import { parseAsInteger, parseAsString, parseAsStringLiteral } from "nuqs";
-import { LIVE_LIST, trpc } from "../../frame/api";
+import { traceHref } from "../../ledger/filters";
+import { LIVE_LIST, trpc } from "../../ui/api";
+import { buttonClass } from "../../ui/button";
 import { FilterBar, NoMatches, SelectFilter, TextFilter, TimeFilter } from "../../ui/filters";
 import { formatNumber, formatTime } from "../../ui/format";
-import { totalValue } from "../../ui/item";
+import { IdLink } from "../../ui/links";
 import { Section } from "../../ui/page";
 import { PagedTable } from "../../ui/paged-table";
 import { Empty } from "../../ui/query-view";
 import type { Column } from "../../ui/table";
 import { Time } from "../../ui/time";
 import { useList } from "../../ui/use-list";
-import { DEEDS, HistorySentence, type Line } from "./history-sentence";
+import { ACTIVITIES, HistorySentence, type Line } from "./history-sentence";
 
 const FILTERS = {
   item: parseAsString,
@@ -22,10 +26,12 @@ const FILTERS = {
 const COLUMNS: Column<Line>[] = [
   {
     header: "When",
-    width: 132,
-    cell: ({ timeMs, tick }) => (
+    width: 124,
+    cell: ({ timeMs, tick, entryId }) => (
       <span className="flex flex-col">
-        <Time timeMs={timeMs} />
+        <IdLink kind="transaction" id={String(entryId)}>
+          <Time timeMs={timeMs} />
+        </IdLink>
         <span className="text-muted text-xs">tick {formatNumber(tick)}</span>
       </span>
     ),
@@ -33,10 +39,11 @@ const COLUMNS: Column<Line>[] = [
   { header: "What happened", wrap: true, cell: (line) => <HistorySentence line={line} /> },
   {
     header: "Value",
-    width: 112,
+    width: 148,
     align: "right",
-    cell: ({ deed, items }) => {
-      const { sign } = DEEDS[deed];
+    cell: ({ activity, items }) => {
+      if (activity === "updated") return null;
+      const { sign } = ACTIVITIES[activity];
       return <span className={sign ? "" : "text-muted"}>{sign + formatNumber(totalValue(items))}</span>;
     },
   },
@@ -56,8 +63,18 @@ export function ItemHistory({ playerId }: { playerId: string }) {
       `History before ${formatTime(prunedBeforeMs)} has been pruned: only what concerns a death is kept from then.`,
   ].filter(Boolean);
 
+  const trace = (
+    <Link
+      href={traceHref({ player: playerId, from: filters.from, to: filters.to })}
+      prefetch={false}
+      className={buttonClass({ size: "small" })}
+    >
+      Trace losses
+    </Link>
+  );
+
   return (
-    <Section title="Item history" flush>
+    <Section title="Item history" actions={trace} flush>
       <div className="border-b px-4 py-2.5">
         <FilterBar>
           <TextFilter label="Item" {...bind("item")} />

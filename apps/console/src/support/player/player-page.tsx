@@ -3,20 +3,24 @@
 import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
 import { CompensateButton } from "../../approvals/compensate-button";
-import { PendingRequests } from "../../approvals/pending-requests";
+import { ConfiscateFromPlayer } from "../../approvals/confiscate-dialog";
 import { PlayerNotes } from "../../approvals/player-notes";
-import { LIVE, trpc } from "../../frame/api";
+import { PlayerRequests } from "../../approvals/request-lists";
+import { EndedDuels } from "../../audit/ended-duels";
 import { EndDuel, ForceRespawn } from "../../live/actions";
+import { mapHref } from "../../map/view-in-url";
+import { ErasePlayer, ExportPlayer, FormerNames } from "../../personal/personal-data";
+import { LIVE, trpc } from "../../ui/api";
 import { ZoneBadge } from "../../ui/badge";
 import { buttonClass } from "../../ui/button";
 import { formatPosition } from "../../ui/format";
-import { IdLink } from "../../ui/links";
+import { IdLink, useIdParam } from "../../ui/links";
 import { Notice } from "../../ui/notice";
 import { Page } from "../../ui/page";
 import { RecordPage } from "../../ui/record-page";
 import { Countdown } from "../../ui/time";
-import { useIdParam } from "../../ui/use-id-param";
 import { StateBadges, Who } from "../players";
+import { Container } from "./container";
 import { Delivery, Equipment, Inventory, type Player } from "./holdings";
 import { ItemHistory } from "./item-history";
 import { PlayerDeaths, StaffActions } from "./records";
@@ -53,8 +57,11 @@ function PlayerView({ player }: { player: Player }) {
   const subject = { playerId, playerName: name };
   const description = (
     <>
-      <bdi className="wrap-anywhere">{playerId}</bdi> · {player.online ? "at" : "last at"} {formatPosition(position)} in{" "}
-      <ZoneBadge zoneType={zoneType}>{areaName}</ZoneBadge>
+      <bdi className="wrap-anywhere">{playerId}</bdi> · {player.online ? "at" : "last at"}{" "}
+      <Link href={mapHref(position)} prefetch={false} className="link wrap-anywhere">
+        {formatPosition(position)}
+      </Link>{" "}
+      in <ZoneBadge zoneType={zoneType}>{areaName}</ZoneBadge>
     </>
   );
   const actions = (
@@ -62,25 +69,41 @@ function PlayerView({ player }: { player: Player }) {
       <Link href={`/audit?player=${encodeURIComponent(playerId)}`} prefetch={false} className={buttonClass()}>
         Audit log
       </Link>
+      <ExportPlayer playerId={playerId} />
+      <ErasePlayer player={player} />
       <CompensateButton {...subject} />
-      {duelOpponent ? <EndDuel {...subject} /> : deathId !== null && <ForceRespawn {...subject} />}
+      <ConfiscateFromPlayer playerId={playerId} name={name} />
+      {duelOpponent ? (
+        <EndDuel {...subject} opponentId={duelOpponent.playerId} />
+      ) : (
+        deathId !== null && <ForceRespawn {...subject} deathId={deathId} />
+      )}
     </>
   );
   const badges = <StateBadges {...player} dead={deathId !== null} />;
   return (
     <Page title={name} parent={PLAYERS} {...{ badges, description, actions }}>
+      <FormerNames player={player} />
       <Predicament player={player} />
-      <PendingRequests playerId={playerId} />
+      <PlayerRequests playerId={playerId} />
       <PlayerDeaths playerId={playerId} />
       <StaffActions playerId={playerId} />
-      <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,1fr)_21rem]">
+      <EndedDuels playerId={playerId} />
+      <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,1fr)_24rem]">
         <div className="grid items-start gap-5 md:grid-cols-2 xl:order-last xl:grid-cols-1">
           <PlayerNotes playerId={playerId} />
           <Delivery player={player} />
           <Inventory player={player} />
-          <Equipment player={player} />
+          <div className="md:max-xl:col-span-2">
+            <Equipment player={player} />
+          </div>
         </div>
-        <ItemHistory playerId={playerId} />
+        <div className="grid min-w-0 gap-5">
+          {player.containers.map((container) => (
+            <Container key={container.name} {...{ playerId, container }} />
+          ))}
+          <ItemHistory playerId={playerId} />
+        </div>
       </div>
     </Page>
   );

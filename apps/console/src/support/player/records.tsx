@@ -1,10 +1,10 @@
 // A player's deaths, and what staff have given them.
 import { useQuery } from "@tanstack/react-query";
 import { actionName } from "../../audit/action-names";
-import { LIVE_LIST, trpc } from "../../frame/api";
 import { valueColumn } from "../../live/cells";
-import type { Outputs } from "../../server/root";
-import { ItemSummary } from "../../ui/item";
+import type { Outputs } from "../../ui/api";
+import { LIVE_LIST, trpc } from "../../ui/api";
+import { ItemSummary, UnitList } from "../../ui/item";
 import { IdLink } from "../../ui/links";
 import { Section } from "../../ui/page";
 import { PagedTable, usePaging } from "../../ui/paged-table";
@@ -27,21 +27,35 @@ export function PlayerDeaths({ playerId }: { playerId: string }) {
   );
 }
 
+// One command can give to one player and take from another.
+const GAVE: Record<string, string> = { "staff.confiscate": "Returned" };
+const TOOK: Record<string, string> = { "staff.confiscate": "Confiscated", "staff.restore": "Taken back" };
+
 const ACTIONS: Column<Outputs["support"]["itemActions"]["rows"][number]>[] = [
   {
     header: "Action",
     width: 116,
-    cell: ({ action, deathId }) =>
-      deathId === null || action === "staff.compensate" ? (
-        actionName(action)
-      ) : (
+    cell: ({ action, deathId, tookAway }) => {
+      const name = (tookAway ? TOOK : GAVE)[action] ?? actionName(action);
+      if (deathId === null || action === "staff.compensate") return name;
+      return (
         <IdLink kind="death" id={deathId}>
-          {actionName(action)}
+          {name}
         </IdLink>
-      ),
+      );
+    },
   },
   { header: "When", width: 132, cell: ({ timeMs }) => <Time timeMs={timeMs} /> },
-  { header: "Items", wrap: true, cell: ({ items }) => <ItemSummary items={items} most={3} /> },
+  {
+    header: "Items",
+    wrap: true,
+    cell: ({ items }) => (
+      <>
+        <ItemSummary items={items} most={3} />
+        <UnitList items={items} />
+      </>
+    ),
+  },
   {
     header: "By, and why",
     wrap: true,
@@ -57,7 +71,7 @@ const ACTIONS: Column<Outputs["support"]["itemActions"]["rows"][number]>[] = [
 export function StaffActions({ playerId }: { playerId: string }) {
   const paging = usePaging("restoresAfter");
   const query = useQuery(trpc.support.itemActions.queryOptions({ playerId, cursor: paging.cursor }, LIVE_LIST));
-  const empty = <p className="px-4 py-3 text-muted">Staff have never given this player anything.</p>;
+  const empty = <p className="px-4 py-3 text-muted">Staff have never given this player anything, or taken anything.</p>;
   const label = "Restores and compensations";
   return (
     <Section title={label} flush>

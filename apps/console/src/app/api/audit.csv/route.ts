@@ -1,19 +1,23 @@
-import { appendStaffAudit } from "@sexton/db/staff";
+import { appendStaffAudit } from "@sexton/staff";
 import { createLoader } from "nuqs/server";
+import { z } from "zod";
 import { streamCsv } from "../../../audit/csv";
-import { AUDIT_FILTERS } from "../../../audit/filters";
+import { EXPORT_FILTERS } from "../../../audit/filters";
 import { auditQuerySchema } from "../../../audit/read-log";
+import { followErasures } from "../../../server/erasures";
 import { requestContext } from "../../../server/request";
 
-const readFilters = createLoader(AUDIT_FILTERS);
+const readFilters = createLoader(EXPORT_FILTERS);
 
 export async function GET(request: Request): Promise<Response> {
   const context = await requestContext();
   const member = context.session?.member;
   if (!member) return new Response("Sign in to export the audit log.", { status: 401 });
 
+  await followErasures(context);
   const filters = Object.entries(readFilters(request)).filter(([, value]) => value !== null);
-  const query = auditQuerySchema.parse(Object.fromEntries(filters));
+  const { data: query, error } = auditQuerySchema.safeParse(Object.fromEntries(filters));
+  if (error) return new Response(z.prettifyError(error), { status: 400 });
   appendStaffAudit(context.staffDb, { action: "audit.export", actor: member.name, details: { filters: query } });
 
   const stamp = new Date().toISOString().slice(0, 19).replaceAll(":", "");

@@ -1,6 +1,6 @@
 import { fetchRequestHandler } from "@trpc/server/adapters/fetch";
+import { appRouter } from "../../../../frame/root-router";
 import { createContext } from "../../../../server/context";
-import { appRouter } from "../../../../server/root";
 import { appServices } from "../../../../server/services";
 
 function handle(request: Request): Promise<Response> {

@@ -1,0 +1,1 @@
+export { EconomyPage as default } from "../../../economy/economy-page";

@@ -1,0 +1,1 @@
+export { WithoutUnitPages as default } from "../../../ui/item";

@@ -1,0 +1,1 @@
+export { UnitPage as default } from "../../../../ledger/unit-page";
