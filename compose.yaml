@@ -14,6 +14,13 @@ services:
     environment:
       SEXTON_WORLD: ${SEXTON_WORLD:-main}
       SEXTON_DEMO: ${SEXTON_DEMO:-0}
+      SEXTON_SEED: ${SEXTON_SEED:-}
+      SEXTON_CLOCK: ${SEXTON_CLOCK:-}
+      SEXTON_ALLOW_FAULTS: ${SEXTON_ALLOW_FAULTS:-}
+      SEXTON_MAX_COMMANDS_PER_TICK: ${SEXTON_MAX_COMMANDS_PER_TICK:-}
+      SEXTON_LOG_DAYS: ${SEXTON_LOG_DAYS:-}
+      SEXTON_LEDGER_DAYS: ${SEXTON_LEDGER_DAYS:-}
+      SEXTON_LOG_LEVEL: ${SEXTON_LOG_LEVEL:-}
       SEXTON_MANIFESTS: /manifests
       SEXTON_GAME_TOKEN: ${SEXTON_GAME_TOKEN:?Copy .env.example to .env and fill it in}
       SEXTON_STAFF_TOKEN: &staff-token ${SEXTON_STAFF_TOKEN:?Copy .env.example to .env and fill it in}
@@ -31,6 +38,7 @@ services:
       SEXTON_STAFF_TOKEN: *staff-token
       SEXTON_PUBLIC_URL: ${SEXTON_PUBLIC_URL:-}
       SEXTON_TRUSTED_PROXIES: ${SEXTON_TRUSTED_PROXIES:-}
+      SEXTON_APPROVAL_THRESHOLD: ${SEXTON_APPROVAL_THRESHOLD:-}
       SEXTON_SIBLINGS: ${SEXTON_SIBLINGS:-}
     volumes:
       - world:/data
@@ -64,7 +72,9 @@ services:
       GF_SECURITY_ADMIN_PASSWORD: ${GRAFANA_ADMIN_PASSWORD:?Copy .env.example to .env and fill it in}
       GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/dashboards/sexton-worlds.json
     volumes:
-      - ./grafana/provisioning:/etc/grafana/provisioning:ro
+      # One by one, because a mount of their parent would hide the image's other provisioning folders.
+      - ./grafana/provisioning/dashboards:/etc/grafana/provisioning/dashboards:ro
+      - ./grafana/provisioning/datasources:/etc/grafana/provisioning/datasources:ro
       - ./grafana/dashboards:/etc/grafana/dashboards:ro
       - grafana:/var/lib/grafana
     ports:

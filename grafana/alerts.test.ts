@@ -4,7 +4,8 @@ import { parse } from "yaml";
 import { has } from "../test/tools/programs.ts";
 import { alertRules, promtool } from "../test/tools/prometheus.ts";
 
-const caseNames = parse(readFileSync("grafana/prometheus/alerts.test.yaml", "utf8")).tests.map(({ name }) => name);
+const CASE_FILES = ["grafana/prometheus/alerts.test.yaml", "grafana/prometheus/slow-alerts.test.yaml"];
+const caseNames = CASE_FILES.flatMap((file) => parse(readFileSync(file, "utf8")).tests.map(({ name }) => name));
 const runbookLinks = [...readFileSync("docs/runbook.md", "utf8").matchAll(/^## (.+)$/gm)].map(
   ([, heading]) => `docs/runbook.md#${heading.toLowerCase().replaceAll(" ", "-")}`,
 );
@@ -21,6 +22,6 @@ describe.skipIf(!has("promtool"))("promtool", () => {
   });
 
   test("sees each alert fire and stay silent as its cases say", () => {
-    expect(promtool(["test", "rules", "grafana/prometheus/alerts.test.yaml"])).toContain("SUCCESS");
+    expect(promtool(["test", "rules", ...CASE_FILES])).toContain("SUCCESS");
   });
 });

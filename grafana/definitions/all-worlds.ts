@@ -3,7 +3,7 @@ import { dashboard } from "./frame.ts";
 import { chart, light } from "./panels.ts";
 import { MANY_WORLDS, TICK_BUDGET_SECONDS } from "./queries.ts";
 
-const { gauge, metric, perMinute, quantile } = MANY_WORLDS;
+const { gauge, imbalance, metric, perMinute, quantile } = MANY_WORLDS;
 
 const byWorld = (query: string) => ({ "{{world}}": query });
 
@@ -39,7 +39,7 @@ export const allWorlds = dashboard({
       title: "Ledgers",
       description: "Whether holdings matched the ledger at the last recount.",
       width: 12,
-      query: `${gauge("ledger_imbalance")} == bool 0`,
+      query: `${imbalance} == bool 0`,
       on: "Balanced",
       off: "Imbalance",
     }).dataLinks(toItems),
@@ -101,8 +101,14 @@ export const allWorlds = dashboard({
     chart({
       title: "Failed writes a minute",
       description: "Commits and saves.",
-      width: 8,
       series: byWorld(perMinute("persist_failures_total")),
+    }).dataLinks(toItems),
+  )
+  .withPanel(
+    chart({
+      title: "Skipped retries a minute",
+      description: "Failed saves that found the retry queue full or unavailable.",
+      series: byWorld(perMinute("retries_skipped_total")),
     }).dataLinks(toItems),
   )
   .withPanel(
@@ -110,7 +116,6 @@ export const allWorlds = dashboard({
       title: "Free disk",
       description: "On the volume of each data folder.",
       unit: "bytes",
-      width: 8,
       series: byWorld(gauge("disk_free_bytes")),
     }).dataLinks(toItems),
   )
@@ -119,7 +124,6 @@ export const allWorlds = dashboard({
       title: "Resident memory",
       description: "Of each worker.",
       unit: "bytes",
-      width: 8,
       series: byWorld(gauge("process_resident_memory_bytes")),
     }).dataLinks(toTickHealth),
   );

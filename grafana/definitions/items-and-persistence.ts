@@ -3,7 +3,7 @@ import { dashboard } from "./frame.ts";
 import { chart, figure, light } from "./panels.ts";
 import { ONE_WORLD } from "./queries.ts";
 
-const { gauge, perMinute, secondsSince } = ONE_WORLD;
+const { gauge, imbalance, perMinute, secondsSince } = ONE_WORLD;
 
 export const itemsAndPersistence = dashboard({
   uid: "sexton-items",
@@ -15,7 +15,7 @@ export const itemsAndPersistence = dashboard({
     figure({
       title: "Ledger imbalance",
       description: "Anything but 0 means that holdings and the ledger disagree.",
-      query: `abs(${gauge("ledger_imbalance")})`,
+      query: imbalance,
       redAt: 1,
     }),
   )
@@ -106,6 +106,24 @@ export const itemsAndPersistence = dashboard({
     }),
   )
 
+  .withRow(new RowBuilder("Economy"))
+  .withPanel(
+    chart({
+      title: "Value created a minute",
+      description: "By source. The console's Economy page has the reasons, items and players behind a rise.",
+      stacked: true,
+      series: { "{{source}}": perMinute("value_created_total", "source") },
+    }),
+  )
+  .withPanel(
+    chart({
+      title: "Value destroyed a minute",
+      description: "By sink. While it stays below what is created, the world grows richer.",
+      stacked: true,
+      series: { "{{sink}}": perMinute("value_destroyed_total", "sink") },
+    }),
+  )
+
   .withRow(new RowBuilder("Persistence"))
   .withPanel(
     chart({
@@ -128,14 +146,17 @@ export const itemsAndPersistence = dashboard({
   .withPanel(
     chart({
       title: "Retries a minute",
-      description: "Each failed retry has a row in the audit log.",
-      series: { "{{outcome}}": perMinute("retry_jobs_total", "outcome") },
+      description: "Each one that failed or was skipped has a row in the audit log.",
+      series: {
+        "{{outcome}}": perMinute("retry_jobs_total", "outcome"),
+        "skipped, queue {{reason}}": perMinute("retries_skipped_total", "reason"),
+      },
     }),
   )
   .withPanel(
     chart({
       title: "Database size",
-      description: "It levels off once pruning has begun.",
+      description: "Its growth slows once pruning has begun.",
       unit: "bytes",
       series: { database: gauge("database_bytes") },
     }),

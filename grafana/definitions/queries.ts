@@ -10,6 +10,8 @@ function queriesFor(worldMatcher: string) {
     perSecond,
     /** By world alone, so that a worker which moves to another address stays one line. */
     gauge: (name: string) => `max by (world) (${metric(name)})`,
+    /** No value until there has been a recount, since the 0 before it proves nothing. */
+    imbalance: `max by (world) (${metric("ledger_imbalance")} unless ${metric("ledger_check_timestamp_seconds")} == 0)`,
     perMinute: (name: string, by = "world") => `60 * ${perSecond(name, by)}`,
     quantile: (quantile: number, histogram: string, by = "world") =>
       `histogram_quantile(${quantile}, ${perSecond(`${histogram}_bucket`, `${by}, le`)})`,

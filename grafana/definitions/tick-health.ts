@@ -28,10 +28,11 @@ export const tickHealth = dashboard({
   )
   .withPanel(
     figure({
-      title: "Last tick",
-      description: "Its age at the last scrape. Under 0.6 s is normal.",
+      title: "Wait for a tick",
+      description:
+        "The last tick's age at the last scrape. Under 0.6 s is normal. 0 while a game that drives the clock is silent.",
       unit: "s",
-      query: secondsSince("last_tick_timestamp_seconds"),
+      query: `0 * (${gauge("game_silent_seconds")} > 0) or ${secondsSince("last_tick_timestamp_seconds")}`,
       amberAt: 1.2,
       redAt: 5,
     }),
@@ -56,10 +57,10 @@ export const tickHealth = dashboard({
   )
   .withPanel(
     figure({
-      title: "Last command",
-      description: "How long ago the game was heard from.",
+      title: "Game silent for",
+      description: "Since its last command, or on the game's clock since it stopped ending ticks.",
       unit: "s",
-      query: secondsSince("last_command_timestamp_seconds"),
+      query: `(${gauge("game_silent_seconds")} and ${gauge("game_clock")} == 1) or ${secondsSince("last_command_timestamp_seconds")}`,
       amberAt: 60,
     }),
   )
@@ -114,7 +115,7 @@ export const tickHealth = dashboard({
   .withPanel(
     chart({
       title: "Ticks a minute",
-      description: "A world that keeps up runs 100.",
+      description: "A world that keeps up runs 100, or as many as its game ends.",
       series: { ticks: perMinute("ticks_total"), overruns: perMinute("tick_overruns_total") },
     }),
   )
@@ -141,6 +142,7 @@ export const tickHealth = dashboard({
   .withPanel(
     chart({
       title: "Command latency",
+      width: 8,
       description: "From arrival to a durable answer. Waiting up to 600 ms for the next tick is normal.",
       unit: "s",
       series: percentiles("command_latency_seconds"),
@@ -150,7 +152,16 @@ export const tickHealth = dashboard({
     chart({
       title: "Backlog",
       description: "Commands that wait for a tick. At 100,000, more are refused.",
+      width: 8,
       series: { waiting: gauge("commands_waiting") },
+    }),
+  )
+  .withPanel(
+    chart({
+      title: "Broken commands a minute",
+      description: "Each hit a bug, changed nothing and has a `COMMAND_BROKEN` row in the audit log.",
+      width: 8,
+      series: { broken: perMinute("broken_commands_total") },
     }),
   )
 

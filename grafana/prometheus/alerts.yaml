@@ -11,8 +11,11 @@ groups:
           summary: The worker at {{ $labels.instance }} is not answering.
           runbook_url: docs/runbook.md#worker-down
 
+      # On the game's clock an old tick may only mean a silent game. The worker knows whether one is overdue.
       - alert: SextonTicksStalled
-        expr: timestamp(sexton_last_tick_timestamp_seconds) - sexton_last_tick_timestamp_seconds > 5
+        expr: |
+          timestamp(sexton_last_tick_timestamp_seconds) - sexton_last_tick_timestamp_seconds > 5
+          unless (sexton_game_clock == 1 and sexton_ready == 1)
         for: 10s
         labels:
           severity: critical
@@ -29,15 +32,30 @@ groups:
           summary: World {{ $labels.world }} has a tick p99 of {{ $value | humanizeDuration }}, out of 600ms.
           runbook_url: docs/runbook.md#tick-near-budget
 
+      # increase() can't see what a worker counted before its first scrape, which is when a game resends its commands.
+      - alert: SextonCommandBrokeInvariant
+        expr: |
+          increase(sexton_broken_commands_total[15m]) > 0
+          or (sexton_broken_commands_total > 0 and time() - sexton_process_start_time_seconds < 15 * 60)
+        labels:
+          severity: critical
+        annotations:
+          summary: World {{ $labels.world }} refused a command that hit a bug in Sexton.
+          runbook_url: docs/runbook.md#command-broke-an-invariant
+
       - alert: SextonGameSilent
         expr: |
-          timestamp(sexton_last_command_timestamp_seconds) - sexton_last_command_timestamp_seconds > 60
-          and sexton_players_online > 0
+          sexton_game_silent_seconds > 5
+          or (
+            timestamp(sexton_last_command_timestamp_seconds) - sexton_last_command_timestamp_seconds > 60
+            and sexton_players_online > 0
+            unless sexton_game_clock == 1
+          )
         for: 1m
         labels:
           severity: warning
         annotations:
-          summary: World {{ $labels.world }} has players online, but its game server sends no commands.
+          summary: The game server of world {{ $labels.world }} is silent.
           runbook_url: docs/runbook.md#game-silent
 
   - name: sexton-persistence
@@ -59,13 +77,22 @@ groups:
           summary: The retry queue of world {{ $labels.world }} reached {{ $value | humanizePercentage }} of its limit.
           runbook_url: docs/runbook.md#retry-queue-near-full
 
+      # Counted as it happens, so this also sees a burst or an outage that falls between two scrapes.
+      - alert: SextonRetriesSkipped
+        expr: increase(sexton_retries_skipped_total[5m]) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: World {{ $labels.world }} did not retry some failed saves, because its queue was {{ $labels.reason }}.
+          runbook_url: docs/runbook.md#retries-skipped
+
       - alert: SextonRetryQueueUnreachable
         expr: sexton_retry_queue_up == 0
         for: 1m
         labels:
           severity: warning
         annotations:
-          summary: World {{ $labels.world }} can't reach its retry queue.
+          summary: World {{ $labels.world }} can't reach its retry queue, or can't write to it.
           runbook_url: docs/runbook.md#retry-queue-unreachable
 
       - alert: SextonPlayersUnsaved
@@ -88,10 +115,27 @@ groups:
           summary: World {{ $labels.world }} is running out of disk, with {{ $value | humanize1024 }}B free.
           runbook_url: docs/runbook.md#disk-low
 
+      # A young world's growth is mostly its log, which stops growing. Until then, only a disk that fills first counts.
+      - alert: SextonDiskFilling
+        expr: |
+          sexton_disk_left_seconds < 7 * 86400
+          unless (sexton_disk_left_seconds > sexton_log_filling_seconds and sexton_log_filling_seconds > 0)
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: World {{ $labels.world }} will fill its disk in {{ $value | humanizeDuration }}.
+          runbook_url: docs/runbook.md#disk-filling
+
   - name: sexton-items
     rules:
+      # Only what a recount found, and by world, so that a worker at a new address or on a restored folder carries it on.
+      - record: world:sexton_ledger_imbalance:recounted
+        expr: max by (job, world) (sexton_ledger_imbalance unless sexton_ledger_check_timestamp_seconds == 0)
+
+      # The last finding stands while the worker is down or has yet to recount. A world that is gone for good takes a day.
       - alert: SextonLedgerImbalance
-        expr: sexton_ledger_imbalance != 0
+        expr: last_over_time(world:sexton_ledger_imbalance:recounted[1d]) != 0
         labels:
           severity: critical
         annotations:
@@ -116,3 +160,23 @@ groups:
         annotations:
           summary: The ground of world {{ $labels.world }} is at {{ $value | humanizePercentage }} of its cap.
           runbook_url: docs/runbook.md#ground-near-cap
+
+      # Without staff's sources, which have no usual rate and are audited.
+      - record: world_source:sexton_value_created:increase1h
+        expr: sum by (job, world, source) (increase(sexton_value_created_total{source!~"recreated|minted|compensation"}[1h]))
+
+      # Against a busy hour of the day before, once half a day is known, and only if the rise matters to the whole world.
+      - alert: SextonValueSurge
+        expr: |
+          world_source:sexton_value_created:increase1h
+            > 1.75 * quantile_over_time(0.9, world_source:sexton_value_created:increase1h[1d] offset 1h)
+          and world_source:sexton_value_created:increase1h > 100000
+          and world_source:sexton_value_created:increase1h
+            > on (job, world) group_left 0.1 * sum by (job, world) (world_source:sexton_value_created:increase1h)
+          and last_over_time(world_source:sexton_value_created:increase1h[1d] offset 12h)
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: World {{ $labels.world }} created far more value than usual from {{ $labels.source }} in the last hour.
+          runbook_url: docs/runbook.md#value-surge
