@@ -1,5 +1,5 @@
-import { openStaffDb } from "@sexton/db/staff";
-import { StaffAuth } from "@sexton/db/staff/sign-in";
+import { openStaffDb } from "@sexton/staff";
+import { StaffAuth } from "@sexton/staff/sign-in";
 import { expect, onTestFinished, test } from "vitest";
 import { scratchDir, sexton } from "./harness/index.ts";
 

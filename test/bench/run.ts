@@ -2,8 +2,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
-import { closingAfter, openWorldReader, readTimings, type TickTiming } from "@sexton/db";
+import { openWorldReader, readTimings, type TickTiming } from "@sexton/db";
 import { TICK_MS } from "@sexton/sim";
+import { closingAfter } from "@sexton/sqlite";
 import { GAME_TOKEN, TestWorker } from "../harness/index.ts";
 import type { BenchWorld } from "./worlds.ts";
 
@@ -24,13 +25,20 @@ export async function runWorkload(
   world: BenchWorld,
   { redisUrl, ticks, clock, port, meanwhile }: RunOptions,
 ): Promise<TickTiming[]> {
-  const { dataDir, manifests, players } = world;
+  const { game, dataDir, manifests, players } = world;
   const flags = ["--max-commands-per-tick", Math.max(5000, players * 1.5), ...(port ? ["--port", port] : [])];
   const worker = await TestWorker.start({ dataDir, manifests, clock, redisUrl, flags });
   const fromMs = Date.now();
   const loadEnded = new AbortController();
   try {
-    const args = [worker.url, GAME_TOKEN, players, ticks + UNMEASURED_TICKS, clock === "manual" ? 0 : TICK_MS];
+    const args = [
+      worker.url,
+      GAME_TOKEN,
+      game.name,
+      players,
+      ticks + UNMEASURED_TICKS,
+      clock === "manual" ? 0 : TICK_MS,
+    ];
     const script = fileURLToPath(new URL("load.ts", import.meta.url));
     const load = spawn(process.execPath, [...process.execArgv, script, ...args.map(String)], { stdio: "inherit" });
     const exited = once(load, "exit").finally(() => loadEnded.abort());

@@ -1,9 +1,10 @@
 // The simulation alone, against scan. The two take turns, so that whatever disturbs one disturbs the other.
-import { type Command, createWorld, DEFAULT_RULES, emptyState, type Input, step } from "@sexton/sim";
+import type { Command } from "@sexton/protocol";
+import { createWorld, DEFAULT_RULES, emptyState, type Input, step } from "@sexton/sim";
 import { writeManifests } from "./game.ts";
 import { describe, figure, report, spreadOf, timeMs } from "./report.ts";
 import { ScanningWorld } from "./scan.ts";
-import { admitted } from "./worlds.ts";
+import { validated } from "./worlds.ts";
 
 const CAP = DEFAULT_RULES.maxGroundItems;
 const DEPLETED = 100_000;
@@ -29,25 +30,24 @@ function bothWorlds(depleted: number) {
     );
     scan.resources.set(nodeId, { depletedAtTick: 0, respawnTicks: FOR_EVER });
   }
-  tick(admitted(commands));
+  tick(validated(commands));
   return { world, tick, scan };
 }
 
 function compare(measure: string, samples: { ours: number; scan: number }[], timesFaster: number): void {
   const [ours, scan] = [spreadOf(samples.map((sample) => sample.ours)), spreadOf(samples.map((sample) => sample.scan))];
   const ratio = scan.median / ours.median;
-  report(
-    measure,
-    `${describe(ours)}; scan ${describe(scan)}; ${figure(ratio)}× as fast (target ${timesFaster}×)`,
-    ratio >= timesFaster,
-  );
+  report(measure, `${describe(ours)}; scan ${describe(scan)}; ${figure(ratio)}× as fast`, {
+    target: `${timesFaster}×`,
+    met: ratio >= timesFaster,
+  });
 }
 
 function quietTick(): void {
   const { world, tick, scan } = bothWorlds(DEPLETED);
   const tiles = Array.from({ length: CAP }, (_, i) => tileFor(i));
   tick(
-    admitted(
+    validated(
       tiles.map((position) => ({
         type: "ground.spawn",
         itemId: "bones",
@@ -77,7 +77,7 @@ function churn(depleted: number): void {
   const despawnTicks = Math.floor(CAP / ARRIVING) - 1;
   const samples = Array.from({ length: despawnTicks + MEASURED_TICKS }, (_, n) => {
     const tiles = Array.from({ length: ARRIVING }, (_, i) => tileFor(n * ARRIVING + i));
-    const spawns = admitted(
+    const spawns = validated(
       tiles.map((position) => ({ type: "ground.spawn", itemId: "bones", quantity: 1, position, despawnTicks })),
     );
     const scanTick = () => {

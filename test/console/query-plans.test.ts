@@ -1,10 +1,10 @@
 import { TOWN, WILDERNESS } from "@sexton/sim/testing";
 import Database from "better-sqlite3";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { appRouter } from "../../apps/console/src/server/root";
-import { openTestConsole } from "../../apps/console/src/server/testing";
+import { appRouter } from "../../apps/console/src/frame/root-router";
+import { openTestConsole } from "../../apps/console/src/frame/testing";
 import { joinWith, STAFF_TOKEN, TestWorker, unreachableRedis } from "../harness/index.ts";
-import { openRequests, sampleQueries } from "./sample-queries.ts";
+import { grantUnit, openRequests, sampleQueries } from "./sample-queries.ts";
 
 /** Every other table grows with time or with players. */
 const BOUNDED_TABLES = [
@@ -48,6 +48,7 @@ beforeAll(async () => {
     deathId: "death_1",
     gravestoneId: "gravestone_1",
     tileKey: "10_10",
+    ...(await grantUnit(worker, call)),
     fromMs,
     toMs: Date.now(),
   };
@@ -104,7 +105,7 @@ test("every query of the console has a sample", () => {
 });
 
 test("a scan of a growing table is noticed", async () => {
-  const { db } = app.worldFile.open();
+  const db = app.worldFile.read((world) => world.db);
   const [plan] = await plansOf(async () =>
     db.$client.prepare("select * from deaths where killed_by = ? limit 5").all("Goblin"),
   );

@@ -2,7 +2,7 @@ import { createClient } from "@sexton/client";
 import { version as uuidVersion } from "uuid";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { cleanUp, GAME_TOKEN, TestWorker, until } from "../harness/index.ts";
-import { pass, Relay } from "./relay.ts";
+import { badGateway, loseAnswer, loseRequest, neverAnswer, pass, Relay, refuse } from "./relay.ts";
 
 let worker: TestWorker;
 let relay: Relay;
@@ -29,13 +29,7 @@ const failure = (promise) => promise.then(expect.unreachable, (error) => error);
 const requests = (count) => until(`${count} requests`, () => relay.passages.length >= count);
 const OK = { ok: true };
 
-const loseAnswer = async (response, forward) => {
-  await forward();
-  response.destroy();
-};
-const neverAnswer = (_response, forward) => forward();
-const tooBusy = (response) =>
-  response.writeHead(429, { "Retry-After": "1" }).end('{"code":"too_many_commands","message":"Too many"}');
+const tooBusy = refuse(429, "too_many_commands", { "Retry-After": "1" });
 
 describe("batching", () => {
   test("commands sent together share a request, run in order, and each get their own result", async () => {
@@ -46,11 +40,14 @@ describe("batching", () => {
     expect(await coins()).toBe(3);
   });
 
-  test("every command but a move gets a UUIDv7, unless its caller gave an id", async () => {
+  test("every command gets a UUIDv7, unless its caller gave an id or it is a move that nothing depends on", async () => {
     const client = connect();
-    await Promise.all([grant(), move(1), { ...grant(), id: "mine" }].map((each) => client.send(each)));
-    const [made, none, own] = relay.passages[0].commands.map(({ id }) => id);
-    expect([uuidVersion(made), none, own]).toEqual([7, undefined, "mine"]);
+    await Promise.all(
+      [grant(), move(1), move(2), { ...grant(), id: "mine" }, move(3)].map((each) => client.send(each)),
+    );
+    const [made, passed, kept, own, last] = relay.passages[0].commands.map(({ id }) => id);
+    expect([uuidVersion(made), uuidVersion(kept), own]).toEqual([7, 7, "mine"]);
+    expect([passed, last]).toEqual([undefined, undefined]);
   });
 
   test("a command is sent as it was when it was given", async () => {
@@ -97,17 +94,17 @@ describe("resending", () => {
   test.each([
     ["a lost answer", loseAnswer],
     ["a timeout", neverAnswer],
-    ["a proxy's 502", (response, forward) => forward().then(() => response.writeHead(502).end("<html>"))],
-  ])("after %s a command gets its first result and runs once, and a move is not resent", async (_, meddler) => {
+    ["a proxy's 502", badGateway],
+  ])("after %s a command gets its first result and runs once, as does the move ahead of it", async (_, meddler) => {
     relay.plan.push(meddler);
     const client = connect({ requestTimeoutMs: meddler === neverAnswer ? 3000 : undefined });
-    const lost = failure(client.send(move(1)));
+    const moved = client.send(move(1));
     const [granted, dropped] = await Promise.all(
       [grant(7), { ...grant(2), type: "item.drop" }].map((each) => client.send(each)),
     );
     expect([granted, dropped.entityIds.length, await coins()]).toEqual([OK, 1, 5]);
-    expect(await lost).toMatchObject({ mayHaveRun: true, commandId: undefined });
-    expect(relay.passages.at(-1).commands).toEqual(relay.passages[0].commands.slice(1));
+    expect(await moved).toEqual(OK);
+    expect(relay.passages.at(-1).commands).toEqual(relay.passages[0].commands);
   });
 
   test("after a 429 the client waits as told, and what followed doesn't jump the line", async () => {
@@ -150,6 +147,135 @@ describe("resending", () => {
   });
 });
 
+describe("a move ahead of a kill", () => {
+  const [TOWN, WILDERNESS] = [3, 150];
+  const kill = () => ({ type: "player.kill", playerId });
+  const where = async () => (await worker.client.player(playerId)).position.x;
+  const DIED_IN_TOWN = { zoneType: "SAFE_AREA" };
+  beforeEach(() => worker.ok(move(WILDERNESS)));
+
+  test.each([
+    ["a lost request", loseRequest],
+    ["a 429", refuse(429, "too_many_commands")],
+    ["a 503", refuse(503, "not_ready")],
+  ])("takes effect first after %s", async (_, meddler) => {
+    relay.plan.push(meddler);
+    const client = connect();
+    expect(await Promise.all([client.send(move(TOWN)), client.send(kill())])).toMatchObject([OK, DIED_IN_TOWN]);
+  });
+
+  test.each([
+    ["timed out", () => ({ timeoutMs: 100 }), {}],
+    ["was called off", () => ({ signal: AbortSignal.timeout(100) }), {}],
+    ["failed with retries off", () => ({}), { retry: false }],
+  ])("takes effect first even if its call %s in an outage", async (_, call, options) => {
+    relay.down = true;
+    const client = connect(options);
+    expect(await failure(client.send(move(TOWN), call()))).toMatchObject({ mayHaveRun: true });
+    relay.down = false;
+    expect(await client.send(kill())).toMatchObject(DIED_IN_TOWN);
+  });
+
+  test("is not superseded by a malformed move", async () => {
+    relay.plan.push(loseRequest);
+    const client = connect();
+    const results = await Promise.all([move(TOWN), move(Number.NaN), kill()].map((each) => client.send(each)));
+    expect(results).toMatchObject([OK, { code: "invalid_command" }, DIED_IN_TOWN]);
+  });
+
+  test("takes the kill with it if it fails for good", async () => {
+    relay.plan.push((response) => requests(2).then(() => refuse(403, "forbidden")(response)));
+    const client = connect();
+    client.send(move(TOWN));
+    await requests(1);
+    relay.otherwise = () => refuse(409, "out_of_order");
+    expect(await failure(client.send(kill()))).toMatchObject({ status: 403, mayHaveRun: false });
+  });
+
+  test("that had left on its own doesn't undo the respawn when both answers are lost", async () => {
+    relay.plan.push((response, forward) => requests(2).then(() => loseAnswer(response, forward)), loseAnswer);
+    const client = connect();
+    client.send(move(WILDERNESS + 1));
+    await requests(1);
+    client.send(kill());
+    await client.send({ type: "player.respawn", playerId, position: move(TOWN).position });
+    expect(await where()).toBe(TOWN);
+  });
+
+  test("is not undone by an older move whose request arrives after it was given up", async () => {
+    let arriveLate = async () => {};
+    relay.plan.push((response, forward) => {
+      arriveLate = forward;
+      response.destroy();
+    });
+    const client = connect();
+    await client.send(move(WILDERNESS + 1));
+    await client.send(move(TOWN));
+    await arriveLate();
+    expect(await client.send(kill())).toMatchObject(DIED_IN_TOWN);
+  });
+});
+
+describe("a request that is too large", () => {
+  const tooLarge = refuse(413, "too_large");
+
+  test.each([true, false])("is split to fit, in order and as no trouble, with retry %s", async (retry) => {
+    relay.otherwise = ({ commands }) => (commands.length > 3 ? tooLarge : pass);
+    const troubles = [];
+    const client = connect({ retry, onRetry: (error) => troubles.push(error) });
+    const commands = Array.from({ length: 10 }, (_, index) => [grant(index + 1), consume(index + 1)]).flat();
+    expect(await Promise.all(commands.map((each) => client.send(each)))).toEqual(commands.map(() => OK));
+    expect(troubles).toEqual([]);
+  });
+
+  test("by the worker's own count of its work is split too", async () => {
+    const client = connect({ onRetry: expect.unreachable });
+    // Counted in full, though each is refused for want of its owner.
+    const spawn = {
+      type: "ground.spawn",
+      itemId: "bones",
+      quantity: 128,
+      position: move(0).position,
+      ownerId: "nobody",
+    };
+    const results = await Promise.all(Array.from({ length: 5000 }, () => client.send(spawn)));
+    expect(new Set(results.map(({ code }) => code))).toEqual(new Set(["not_found"]));
+    expect(relay.passages.length).toBeGreaterThan(2);
+  });
+
+  test("fails only a command that is too large on its own", async () => {
+    relay.otherwise = ({ commands }) => (commands.some(({ id }) => id === "huge") ? tooLarge : pass);
+    const client = connect();
+    const commands = [grant(1), grant(2), { ...grant(4), id: "huge" }, consume(3), grant(8)];
+    const outcomes = await Promise.all(commands.map((each) => client.send(each).catch((error) => error)));
+    expect(outcomes).toMatchObject([OK, OK, { code: "too_large", mayHaveRun: false }, OK, OK]);
+    expect(await coins()).toBe(8);
+  });
+});
+
+test("the wait for the worker sends no commands until a /v1/ route answers", async () => {
+  relay.plan.push((response) => {
+    relay.down = true;
+    response.destroy();
+  });
+  let troubles = 0;
+  const onRetry = () => {
+    if (++troubles === 3) relay.down = false;
+  };
+  expect(await connect({ onRetry }).send(grant())).toEqual(OK);
+  expect([troubles, relay.passages.length]).toEqual([3, 2]);
+});
+
+test("a client that names another world runs and reads nothing, and doesn't try again", async () => {
+  const client = connect({ world: "süd/1", onRetry: expect.unreachable });
+  const calls = [client.send(grant()), client.player(playerId), client.ticks(1), client.follow({ after: 0 }).next()];
+  const message = 'This worker runs the world "main", not "süd/1"';
+  for (const error of await Promise.all(calls.map(failure))) {
+    expect(error).toMatchObject({ code: "wrong_world", message, transient: false, mayHaveRun: false });
+  }
+  expect([await connect({ world: "main" }).send(grant(2)), await coins()]).toEqual([OK, 2]);
+});
+
 describe("giving up", () => {
   test("with the worker down, the error says so and that nothing ran", async () => {
     relay.close();
@@ -180,6 +306,25 @@ describe("giving up", () => {
       { code: "aborted", mayHaveRun: true },
     ]);
     expect([await client.send(grant(10)), await coins()]).toEqual([OK, 11]);
+  });
+
+  test("a command called off on its way still runs ahead of one that is waiting", async () => {
+    const early = new AbortController();
+    relay.plan.push((response) => {
+      early.abort();
+      response.destroy();
+    });
+    const client = connect();
+    const granted = failure(client.send(grant(), { signal: early.signal }));
+    expect(await Promise.all([granted, client.send(consume())])).toMatchObject([{ mayHaveRun: true }, OK]);
+  });
+
+  test("a command that was given up is not sent later, once nothing waits behind it", async () => {
+    relay.plan.push(loseRequest);
+    const called = new AbortController();
+    const client = connect({ onRetry: () => called.abort() });
+    await failure(client.send(grant(), { signal: called.signal }));
+    expect([await client.send(grant(10)), await coins()]).toEqual([OK, 10]);
   });
 
   test("a wait ends at its timeout", async () => {

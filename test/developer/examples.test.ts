@@ -6,9 +6,9 @@ import { cleanUp, GAME_TOKEN, TestWorker, until } from "../harness/index.ts";
 
 afterAll(cleanUp);
 
-test("the example game server routes events by audience, and loots a gravestone across a worker's crash", async () => {
-  const worker = await TestWorker.start({ clock: "realtime" });
-  const env = { ...process.env, SEXTON_WORKER_URL: worker.url, SEXTON_GAME_TOKEN: GAME_TOKEN };
+test("the example game server routes events by audience, rides out a crash, and plays a bank, a shop and a skulled death", async () => {
+  const worker = await TestWorker.start({ clock: "game", manifests: "examples/game-server/world" });
+  const env = { ...process.env, SEXTON_WORKER_URL: worker.url, SEXTON_GAME_TOKEN: GAME_TOKEN, TICK_MS: "100" };
   const game = spawn(process.execPath, ["--import", "tsx", "examples/game-server/main.ts"], { env });
   onTestFinished(() => void game.kill());
   const exited = once(game, "close");
@@ -30,6 +30,14 @@ test("the example game server routes events by audience, and loots a gravestone 
   expect(output.match(/Bob is told GRAVESTONE_REMOVED/g)).toHaveLength(1);
   expect(output).toContain("Alice is told HOLDINGS_CHANGED");
   expect(output).not.toMatch(/Bob is told HOLDINGS_CHANGED|told (DEATH_LOCK|DEATH_RECOVERED|AUDIT_LOG)/);
+  expect(output).toContain("A second click on the same slots moves nothing: not_held.");
+  expect(output).toContain("She can't pay for a second bow: not_held.");
+  expect(output).toContain("At Cara's feet: 3 steel_arrow.");
+  expect(output).toContain("Where Alice fell, Bob sees nothing.");
+  expect(output).toContain("Cara picks up 17 steel_arrow, 1 yew_longbow, 100 coins.");
+  expect(output).toContain(
+    "Alice wakes with nothing. Her bank has 1 dragon_scimitar, 1 rune_platebody, 10 shark, 48000 coins.",
+  );
 });
 
 test("the example of a game's own unit test passes", async () => {

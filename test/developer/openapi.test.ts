@@ -1,4 +1,4 @@
-import { COMMAND_TYPES, eventSchema } from "@sexton/sim";
+import { COMMAND_TYPES, eventSchema } from "@sexton/protocol";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { z } from "zod";
 import { cleanUp, GAME_TOKEN, STAFF, TestWorker } from "../harness/index.ts";
@@ -78,14 +78,17 @@ test("every route answers as the document says", async () => {
     `/v1/resources/${encodeURIComponent(resources[0].nodeId)}`,
     "/v1/piles/0_0?viewer=ann",
     "/v1/piles/9_9",
+    "/v1/piles/9_9@attic",
     "/v1/events?after=0",
     "/v1/audit",
     "/v1/status",
   ];
   for (const url of reads) await call(200, "GET", url);
   for (const url of ["/healthz", "/readyz", "/metrics", "/openapi.json"]) await call(200, "GET", url, undefined, null);
+  await call(200, "POST", "/v1/manifests/reload", STAFF);
   await call(200, "POST", "/v1/ticks", { count: 1 });
   await call(200, "POST", "/v1/faults", { fault: "slow_tick", ms: 1 });
+  await call(404, "POST", "/v1/batches/never-sent/answer");
   expect([...called].sort()).toEqual(Object.keys(document.paths).sort());
 
   await call(400, "POST", "/v1/commands", "not JSON");

@@ -1,4 +1,6 @@
 import { readdirSync } from "node:fs";
+import { openWorldWriter } from "@sexton/db";
+import { tinyCatalog } from "@sexton/sim/testing";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { cleanUp, manifestsWith, STAFF_TOKEN, scratchDir, sexton, TestWorker } from "../harness/index.ts";
 
@@ -31,11 +33,29 @@ test("it follows the zone and the game's own rules", async () => {
   expect(timeline.map(({ tick }) => tick)).toEqual([0, 5, 7, 2_000_000_000]);
 });
 
+test("it takes a count to keep, a layer, containers and data, and says which rules applied", async () => {
+  const manifests = manifestsWith({
+    "rules.json": { containers: { bag: { slots: 2, onDeath: "drop" } } },
+    "items/orbs.json": [{ id: "test_orb", name: "Orb", value: 9, onDeath: "destroy" }],
+  });
+  const items = ['dragon_scimitar:worn:{"charges":5}', "rune_platebody:in=bag", "test_orb"];
+  const flags = ["--zone", "wilderness", "--items-kept", "2", "--layer", "cave", "--manifests", manifests];
+  const { stdout, stderr } = await testDeath([...items, ...flags]);
+  expect(stdout, stderr).toMatch(
+    /layer cave.*\nIt keeps 2 units by value.\nAlways destroyed: test_orb.\nContainers.*: bag/,
+  );
+  expect(stdout).toMatch(/Kept +Dragon scimitar \{"charges":5\} .*\nDropped +Rune platebody .*\nDestroyed +Orb /);
+});
+
 test.each([
   [[], "Name what the player carries"],
   [["scimitar"], "Did you mean dragon_scimitar"],
   [["shark:29"], "doesn't fit in 28 inventory slots"],
   [["shark", "--at", "here"], "It must be two numbers"],
+  [["shark", "--items-kept", "-1"], "It must be a whole number"],
+  [["dragon_scimitar:{charges:5}"], "isn't a JSON object"],
+  [['coins:{"a":1}'], "stacks, so it can't have any"],
+  [["shark:in=sack"], "sack"],
   [["shark", "--live"], "needs the staff token"],
 ])("%j is refused in one line", async (args, message) => {
   const { status, stdout, stderr } = await testDeath(args);
@@ -71,6 +91,19 @@ describe("beside a running world", () => {
     expect(await worker.client.death(deathId)).toMatchObject({ test: true });
     expect(await worker.client.audit()).toMatchObject([{ action: "staff.testDeath", reason: "checking" }]);
     expect(await worker.client.player("ann")).toEqual(before);
+  });
+
+  test("a live death that is meant for another world is refused, whether --data or --world names it", async () => {
+    const south = scratchDir();
+    const catalog = tinyCatalog();
+    openWorldWriter(south, { worldId: "south", demo: false, seed: 1, catalog, timeMs: 0 }).close();
+    const before = await worker.client.audit();
+    for (const flag of [`--data=${south}`, "--world=south"]) {
+      const { status, stderr } = await testDeath(["shark", "--worker-url", worker.url, flag], env);
+      expect(status).toBe(1);
+      expect(stderr).toContain('This worker runs the world "main", not "south", so nothing was done');
+    }
+    expect(await worker.client.audit()).toEqual(before);
   });
 
   test("with the worker down, it says so", async () => {

@@ -38,7 +38,7 @@ test.describe("a first start", () => {
     await saveScreenshots(page, "setup");
     await page.getByLabel("Password").fill(PASSWORD);
     await page.getByRole("button", { name: "Create admin" }).click();
-    await expect(page.getByRole("link", { name: "Staff" })).toBeVisible();
+    await expect(page.getByRole("link", { name: "Staff", exact: true })).toBeVisible();
 
     const data = {
       token: new URL(link).searchParams.get("token"),
@@ -72,6 +72,10 @@ test("sign-in works at localhost too, and returns to the link that was opened", 
 
   await page.getByRole("button", { name: "Vera Viewer" }).click();
   await saveScreenshots(page, "user-menu");
+  await page.route("**/session.signOut*", (route) => route.abort(), { times: 1 });
+  await page.getByRole("menuitem", { name: "Sign out" }).click();
+  await expect(page.getByText("You are still signed in.")).toBeVisible();
+  await page.getByRole("button", { name: "Vera Viewer" }).click();
   await page.getByRole("menuitem", { name: "Sign out" }).click();
   await expect(page.getByRole("heading", { name: "Sign in" })).toBeVisible();
   expect((await page.request.get(new URL("/api/audit.csv", link).href)).status()).toBe(401);
@@ -92,11 +96,13 @@ test("an admin's changes to an account reach its open page at once", async ({ pa
   await page.getByLabel("Email").fill("nia@example.com");
   await confirm("Add account");
 
+  await expect(page.getByRole("dialog").getByLabel("New password")).toBeInViewport({ ratio: 1 });
   const theirs = await browser.newPage();
   await theirs.goto(world.url("/staff"));
   await signIn(theirs, "nia@example.com", await page.getByLabel("New password").inputValue());
   await expect(theirs.getByText("This needs the admin role, and yours is viewer.")).toBeVisible();
 
+  await page.getByRole("button", { name: "Done" }).click();
   const row = page.getByRole("row").filter({ hasText: "Nia New" });
   await row.getByRole("button", { name: "Change role" }).click();
   await page.getByLabel("Role", { exact: true }).selectOption("developer");

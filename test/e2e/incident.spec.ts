@@ -1,5 +1,6 @@
-import { closingAfter, openWorldReader, readAudit, readPlayer } from "@sexton/db";
+import { openWorldReader, readAudit, readPlayer } from "@sexton/db";
 import { countUnits } from "@sexton/sim";
+import { closingAfter } from "@sexton/sqlite";
 import { expect, expectAccessible, saveScreenshots, sharedWorld, test } from "./fixtures/index.ts";
 
 // On the real clock a batch takes a tick, which leaves time to kill the worker between two.
@@ -87,4 +88,12 @@ test("deaths over the limit wait until a second admin approves them together", a
   await (await act(page, "Approve 2 deaths", "Checked"))();
   await expect(page.getByText("2 of 2 deaths restored")).toBeVisible();
   expect(restores().slice(0, 2)).toMatchObject([{ approvedBy: "Alan Admin" }, { approvedBy: "Alan Admin" }]);
+});
+
+test("the preview of a window that is still open takes in a death that comes later", async ({ page }) => {
+  const address = await outage(["Early"], "shark", 3);
+  await world.open(page, "admin", address.replace(/to=\d+/, `to=${Date.now() + 600_000}`));
+  await expect(page.getByRole("button", { name: "Restore 1 death" })).toBeVisible();
+  await outage(["Late"], "shark", 3);
+  await expect(page.getByRole("button", { name: "Restore 2 deaths" })).toBeVisible();
 });

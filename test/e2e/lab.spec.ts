@@ -112,7 +112,7 @@ test("a set-up that the rules refuse says why, and can be mended", async ({ page
   await page.getByRole("button", { name: "Remove <b>nope" }).click();
   await expect(preview).toContainText("doesn't fit in 28 inventory slots");
   await page.getByLabel("Quantity of Shark").fill("0");
-  await expect(page.getByText("A whole number from 1")).toBeVisible();
+  await expect(page.getByText("Give a whole number from 1")).toBeVisible();
   await expectAccessible(page);
   await saveScreenshots(page, "lab-refused");
   await page.getByLabel("Quantity of Shark").fill("2");

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import type { Page } from "@playwright/test";
+import type { Locator, Page } from "@playwright/test";
 import {
   expect,
   expectAccessible,
@@ -27,7 +27,7 @@ async function dieInTown(world: TestWorld, playerId: string, name: string, x: nu
   return (await world.send({ type: "player.kill", playerId, killedBy: "Goblin" })).deathId;
 }
 
-const rowWith = (page: Page, text: string) => page.getByRole("row").filter({ hasText: text });
+const rowWith = (scope: Page | Locator, text: string) => scope.getByRole("row").filter({ hasText: text });
 const goTo = (page: Page, name: string) =>
   page.getByRole("navigation", { name: "Main" }).getByRole("link", { name }).click();
 
@@ -66,8 +66,10 @@ test.describe("with `sexton start`", () => {
     await expect(page.getByText("Its items fell to the ground")).toBeVisible();
 
     await page.getByRole("link", { name: "12_7" }).click();
-    await expect(rowWith(page, "Coins × 50,000")).toContainText("Anyone");
-    await expect(rowWith(page, "Lobster")).toHaveCount(4);
+    await expect(rowWith(page.getByRole("table", { name: "History" }), "Coins × 50,000")).toBeVisible();
+    const stacks = page.getByRole("table", { name: "Stacks" });
+    await expect(rowWith(stacks, "Coins × 50,000")).toContainText("Anyone");
+    await expect(rowWith(stacks, "Lobster")).toHaveCount(4);
     await expectAccessible(page);
     await saveScreenshots(page, "pile");
 

@@ -1,5 +1,7 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Page } from "@playwright/test";
-import { closingAfter, connect, dataFiles } from "@sexton/db";
+import { closingAfter, connect, dataFiles } from "@sexton/sqlite";
 import { expect, expectAccessible, saveScreenshots, sharedWorld, test } from "./fixtures/index.ts";
 
 const RED_WITHIN_MS = 5000;
@@ -19,6 +21,14 @@ async function expectRed(page: Page, why: string, timeout?: number): Promise<voi
   await expect(banner(page)).toContainText(why);
   await expect(banner(page)).toContainText(/What you see is \d+ s old/);
   await expect(page.locator("[data-tone=good]")).toHaveCount(0);
+}
+
+async function restoreOneDeath(page: Page, reason: string): Promise<void> {
+  await page.getByRole("button", { name: "Restore 1 death" }).click();
+  const dialog = page.getByRole("dialog");
+  await dialog.getByLabel("Reason").fill(reason);
+  await dialog.getByRole("button", { name: "Restore 1 death" }).click();
+  await expect(page.getByText("1 of 1 death restored")).toBeVisible();
 }
 
 test.describe("with a real clock", () => {
@@ -68,11 +78,7 @@ test.describe("with a real clock", () => {
     await expect(victim).toBeVisible();
 
     await restore.click();
-    await page.getByRole("button", { name: "Restore 1 death" }).click();
-    const dialog = page.getByRole("dialog");
-    await dialog.getByLabel("Reason").fill("A 2 s tick");
-    await dialog.getByRole("button", { name: "Restore 1 death" }).click();
-    await expect(page.getByText("1 of 1 death restored")).toBeVisible();
+    await restoreOneDeath(page, "A 2 s tick");
     await page.goto(world.url(`/ops?from=${from}&to=${to}`));
     await expect(table(page, "Deaths in the selection").getByRole("cell").last()).toHaveText("0");
   });
@@ -105,6 +111,9 @@ test.describe("with a real clock", () => {
       await expectRed(page, "isn't answering", RED_WITHIN_MS);
       await expectAccessible(page);
       await saveScreenshots(page, "ops-frozen");
+      await page.goto(world.url("/no-such-page"));
+      await expect(page.getByRole("heading", { name: "No such page" })).toBeVisible();
+      await expect(banner(page)).toBeVisible();
       await page.goto(world.url("/"));
       await banner(page).getByRole("link", { name: "Open Ops" }).click();
     } finally {
@@ -124,15 +133,54 @@ test.describe("with a real clock", () => {
     await expectGreen(page);
   });
 
-  test("a worker that can't commit is red, and says why", async ({ page }) => {
+  test("the disk's growth is told once there is an hour of it, which outlives a restart", async ({ page }) => {
     await world.open(page, "viewer", "/ops");
+    await expect(page.getByText("Too little history to tell yet")).toBeVisible();
+
+    const { tick } = await world.client.status();
+    await world.worker?.stop("SIGKILL");
+    const anHour = [0, 1].map((hour) => ({
+      tick: tick + 6000 * (hour - 1),
+      usedBytes: hour * 2 ** 24,
+      logFills: true,
+    }));
+    writeFileSync(join(world.dataDir, "growth.json"), JSON.stringify(anHour));
+    await world.startWorker();
+    await expect(page.getByText("384 MiB a day over the last 1 h")).toBeVisible();
+    await expect(page.getByText(/Most of the growth ends in .+, when the log is first pruned/)).toBeVisible();
+    await expectGreen(page);
+    await saveScreenshots(page, "ops-disk");
+  });
+
+  test("failing commits are red and say why, and then an interruption that leads to its victim's restore", async ({
+    page,
+  }) => {
+    const kill = await readyToKill("held-up", "Held Up");
+    await world.open(page, "admin", "/ops");
     await world.client.fault({ fault: "tick_commit", count: 1000 });
+    let killed: ReturnType<typeof kill>;
     try {
       await expectRed(page, "can't be committed: an injected fault");
+      killed = kill();
+      // Longer than the aftermath that a selection adds, so that only the outage's whole span takes in the death.
+      await expect(banner(page)).toContainText(/What you see is (1[2-9]|[2-5]\d) s old/, { timeout: 30_000 });
     } finally {
       await world.client.fault({ fault: "tick_commit", count: 0 });
     }
-    await expectGreen(page);
+    const { deathId } = await killed;
+    await expect(banner(page)).toBeHidden();
+    await expect(vitals(page).first()).toContainText("Just stood still");
+
+    const outage = table(page, "Interruptions").getByRole("row").filter({ hasText: "Commits were failing" });
+    await outage.getByRole("button", { name: /^Select/ }).click();
+    const victim = table(page, "Deaths in the selection").getByRole("link", { name: "Held Up" });
+    await expect(victim).toHaveAttribute("href", `/deaths/${deathId}`);
+    await saveScreenshots(page, "ops-outage");
+
+    await page.getByRole("link", { name: "Incident restore" }).click();
+    await restoreOneDeath(page, "Commits failed");
+    await page.goto(world.url(`/deaths/${deathId}`));
+    await expect(page.getByText("The server lagged.", { exact: true })).toBeVisible();
   });
 
   test("a retry that fails is listed with its player", async ({ page }) => {
@@ -153,7 +201,8 @@ test.describe("with a real clock", () => {
     await world.open(page, "viewer", "/ops");
     await expect(vitals(page).last()).toContainText("Balanced");
 
-    const duplicate = "update ground_stacks set quantity = quantity + 3 where item_id = 'rune_longsword'";
+    const duplicate =
+      "update ground_stacks set quantity = quantity + 3 where item = (select id from names where name = 'rune_longsword')";
     await expect
       .poll(() => closingAfter(connect(dataFiles(world.dataDir).world), (db) => db.$client.prepare(duplicate).run()))
       .toMatchObject({ changes: 1 });
@@ -179,5 +228,27 @@ test.describe("with a manual clock that has never ticked", () => {
     await expect(page.getByText("A stretch must end after it starts.")).toBeVisible();
     await expect(vitals(page).first()).toContainText("Ready");
     await expect(banner(page)).toBeHidden();
+  });
+});
+
+test.describe("with the game's clock", () => {
+  const world = sharedWorld({ clock: "game" });
+
+  test("a silent game is named as such, and its silence is no interruption of the worker's", async ({ page }) => {
+    await world.client.endTick();
+    await world.open(page, "admin", "/ops");
+    await expect(banner(page)).toContainText("The game is silent");
+    await expect(vitals(page)).toContainText(["Waiting", "Silent"]);
+    await expectAccessible(page);
+    await saveScreenshots(page, "ops-game-silent");
+
+    await expect(async () => {
+      await world.client.endTick();
+      await expect(banner(page)).toBeHidden({ timeout: 500 });
+    }).toPass();
+    await world.client.endTick();
+    const answer = await page.request.get(world.url(`/api/trpc/ops.history?input=${JSON.stringify({ view: "15m" })}`));
+    const { slowest, interruptions } = (await answer.json()).result.data;
+    expect([slowest.length > 1, interruptions]).toEqual([true, []]);
   });
 });

@@ -1,6 +1,6 @@
-import { expect, expectAccessible, saveScreenshots, sharedWorld, test } from "./fixtures/index.ts";
+import { expect, expectAccessible, expectNothingCut, saveScreenshots, sharedWorld, test } from "./fixtures/index.ts";
 
-const PAGES = ["overview", "locks", "gravestones", "piles", "resources", "map", "audit", "staff"];
+const PAGES = ["overview", "locks", "gravestones", "piles", "resources", "map", "audit", "staff", "players", "deaths"];
 const pathOf = (name: string) => (name === "overview" ? "/" : `/${name}`);
 
 test.describe("a busy demo world", () => {
@@ -10,13 +10,14 @@ test.describe("a busy demo world", () => {
   test.beforeAll(() => world.client.ticks(300));
 
   for (const name of PAGES) {
-    test(`${name} passes axe, and fits a tablet`, async ({ page }) => {
+    test(`${name} passes axe, and cuts no text`, async ({ page }) => {
       await world.open(page, "admin", pathOf(name));
-      await expect(page.locator("tbody tr, figure a").first()).toBeVisible();
+      await expect(page.locator("tbody tr, figure [role=button]").first()).toBeVisible();
       await saveScreenshots(page, `${name}-busy`);
       await page.setViewportSize({ width: 900, height: 900 });
       await expectAccessible(page);
       expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(900);
+      await expectNothingCut(page);
     });
   }
 
@@ -28,7 +29,7 @@ test.describe("a busy demo world", () => {
     await expect(page.getByRole("menuitem")).toHaveAttribute("href", "https://second.example.com");
   });
 
-  test("a list's page and filters survive a reload", async ({ page }) => {
+  test("a list's page and filters survive a reload, and Back undoes Clear", async ({ page }) => {
     await world.sendAll(
       Array.from({ length: 60 }, (_, x) => ({
         type: "ground.spawn",
@@ -48,6 +49,12 @@ test.describe("a busy demo world", () => {
     await expect(page.getByRole("searchbox", { name: "Item" })).toHaveValue("crypt");
     await page.getByRole("button", { name: "Previous" }).click();
     await expect(page.getByRole("link", { name: "59, -900" })).toBeVisible();
+
+    await page.goto(world.url("/piles?item=nonesuch"));
+    await page.getByRole("button", { name: "Clear filters" }).click();
+    await expect(page).toHaveURL(/piles$/);
+    await page.goBack();
+    await expect(page.getByRole("searchbox", { name: "Item" })).toHaveValue("nonesuch");
   });
 
   test("the map pans to what lies outside its view, and a marker opens its page", async ({ page }) => {
@@ -60,6 +67,14 @@ test.describe("a busy demo world", () => {
     await page.mouse.up();
     await page.getByRole("link", { name: "Pile at 2030, 2000" }).click();
     await expect(page.getByRole("heading", { name: "Pile at 2030, 2000" })).toBeVisible();
+    await expect(page.getByRole("table", { name: "History" })).toContainText("Bones");
+
+    await world.send({ type: "ground.spawn", itemId: "bones", quantity: 1, position: { x: 2031, y: 0, z: 2000 } });
+    await page.goto(world.url("/map?view=2030,2000,100,100"));
+    await page.getByRole("button", { name: /^2 markers/ }).click();
+    await expect(page.getByRole("list", { name: "Markers here" }).getByRole("link")).toHaveCount(2);
+    await page.mouse.wheel(0, -750);
+    await expect(page.locator("svg").getByRole("link", { name: /^Pile at 203/ })).toHaveCount(2);
   });
 });
 
@@ -86,5 +101,6 @@ test.describe("a console that starts before its worker", () => {
     await expect(page.getByText("There is no death no/such %20 death.")).toBeVisible();
     await page.goto(world.url("/nowhere"));
     await expect(page.getByRole("heading", { name: "No such page" })).toBeVisible();
+    await expect(page.getByRole("navigation", { name: "Main" })).toBeVisible();
   });
 });

@@ -1,5 +1,6 @@
 import { countUnits } from "@sexton/sim";
-import { expect, expectAccessible, saveScreenshots, sharedWorld, test } from "./fixtures/index.ts";
+import { closingAfter, connect, dataFiles } from "@sexton/sqlite";
+import { button, confirm, expect, look, sharedWorld, test } from "./fixtures/index.ts";
 
 const world = sharedWorld({ env: { SEXTON_APPROVAL_THRESHOLD: "300000" } });
 
@@ -23,23 +24,10 @@ async function held(playerId, itemId) {
   return countUnits([...inventory, ...delivery], itemId);
 }
 
-const button = (scope, name) => scope.getByRole("button", { name, exact: true });
-
 async function openRestore(page, who, deathId) {
   await world.open(page, who, `/deaths/${deathId}`);
   await button(page, "Restore…").click();
   return page.getByRole("dialog");
-}
-
-async function confirm(page, label, reason) {
-  const dialog = page.getByRole("dialog");
-  await dialog.getByLabel("Reason").fill(reason);
-  await button(dialog, label).click();
-}
-
-async function look(page, name) {
-  await expectAccessible(page);
-  await saveScreenshots(page, name);
 }
 
 test("the queue of a new world is empty", async ({ page }) => {
@@ -119,8 +107,13 @@ test("of ten items sent to two free slots, two arrive and eight wait; an admin c
   await expect(dialog.getByRole("list", { name: "From the delivery" })).toContainText("Shark × 7");
   await expect(dialog.getByRole("list", { name: "No longer held" })).toContainText("Shark");
   await look(page, "reclaim");
-  await confirm(page, "Reclaim", "Wrong player");
-  await expect(page.getByText("Reclaimed 9 items from Tilda.")).toBeVisible();
+  await confirm(page, "Ask for approval", "Wrong player");
+  await expect(dialog).toBeHidden();
+  await world.open(page, "secondAdmin", "/approvals");
+  await page.getByRole("link", { name: /^Reclaim \d/ }).click();
+  await button(page, "Approve").click();
+  await confirm(page, "Approve", "Agreed");
+  await expect(page.getByText("9 items were destroyed.")).toBeVisible();
   expect(await held(playerId, "shark")).toBe(0);
 });
 
@@ -132,7 +125,10 @@ test("an admin can't approve their own request to mint, and another admin can", 
 
   const dialog = await openRestore(page, "admin", deathId);
   await expect(dialog.getByRole("list", { name: "Minted" })).toBeHidden();
-  await dialog.getByRole("checkbox", { name: "Dragon scimitar" }).check();
+  await dialog
+    .getByRole("list", { name: "Taken by other players" })
+    .getByRole("checkbox", { name: "Dragon scimitar" })
+    .check();
   await expect(dialog.getByRole("list", { name: "Minted" })).toContainText("60,000");
   await look(page, "restore-minting");
   await confirm(page, "Ask for approval", "Killed through a wall");
@@ -172,7 +168,7 @@ test("a note stays text, and a compensation waits until an admin decides", async
   await page.getByLabel("Quantity of Rune arrow").fill("1,500");
   await look(page, "compensate");
   await confirm(page, "Ask to compensate", "Lost in a failed trade");
-  await expect(page.getByRole("table", { name: "Open requests" })).toContainText("240,000");
+  await expect(page.getByRole("table", { name: "Requests" })).toContainText("240,000");
   await look(page, "player-requests");
 
   await world.open(page, "admin", "/approvals");
@@ -182,6 +178,29 @@ test("a note stays text, and a compensation waits until an admin decides", async
   await confirm(page, "Reject", "The trade went through");
   await expect(page.getByText("Rejected by Ada Admin: The trade went through")).toBeVisible();
   expect(await held("piers", "rune_arrow")).toBe(0);
+});
+
+test("a request that was paid before a backup was restored says so, and approving it sends nothing", async ({
+  page,
+}) => {
+  const { playerId, deathId } = await die("Ines", { shark: 10 });
+  const dialog = await openRestore(page, "support", deathId);
+  await dialog.getByLabel("Quantity of Shark").fill("4");
+  await confirm(page, "Restore", "Lag");
+  await expect(dialog.getByRole("list", { name: "Arrived" })).toBeVisible();
+  const putBack = `update requests set state = 'waiting', grounds = '["threshold"]', sent = null, closed_at_ms = null
+    where death_id = ? returning id`;
+  const { id } = closingAfter(connect(dataFiles(world.dataDir).staff), (db) =>
+    db.$client.prepare(putBack).get(deathId),
+  );
+
+  await world.open(page, "admin", `/approvals/${id}`);
+  await expect(page.getByText("Deciding it only marks it as delivered")).toBeVisible();
+  await look(page, "request-already-delivered");
+  await button(page, "Approve").click();
+  await confirm(page, "Approve", "Checked");
+  await expect(page.getByText("Marked as delivered.")).toBeVisible();
+  expect(await held(playerId, "shark")).toBe(4);
 });
 
 test("with the worker down, the preview still works and the restore says that it can't be sent", async ({ page }) => {

@@ -1,7 +1,20 @@
+import { cpSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
 import type { Page } from "@playwright/test";
 import { expect, expectAccessible, STAFF, saveScreenshots, sharedWorld, test } from "./fixtures/index.ts";
 
-const world = sharedWorld();
+// The built-in world, under rules of this file's own.
+const manifests = path.join(tmpdir(), `sexton-support-manifests-${process.pid}`);
+const CONTAINERS = { bank: { slots: 2000, stackAll: true }, looting_bag: { slots: 28, onDeath: "drop" } };
+const writeRules = (rules: object) => writeFileSync(path.join(manifests, "rules.json"), JSON.stringify(rules));
+test.beforeAll(() => {
+  cpSync("world", manifests, { recursive: true });
+  writeRules({ containers: CONTAINERS });
+});
+test.afterAll(() => rmSync(manifests, { recursive: true }));
+
+const world = sharedWorld({ flags: ["--manifests", manifests] });
 
 const TOWN = { x: 12, y: 0, z: -4 };
 const WILDERNESS = { x: 150, y: 0, z: 10 };
@@ -103,6 +116,15 @@ test("a taken item names its taker, and the list of deaths filters by its URL", 
   await expect(section(page, "Item history")).toContainText("Picked up Dragon scimitar at 150, 10, left by Victim");
 });
 
+test("the overview marks a test death's gravestone", async ({ page }) => {
+  const loadout = [{ itemId: "shark", quantity: 5 }];
+  await world.send({ type: "staff.testDeath", loadout, position: TOWN, actor: "Dana", reason: "A trial" });
+  await world.client.ticks(10);
+  await world.open(page, "viewer", "/");
+  const gravestones = page.getByRole("table", { name: "Gravestones next to fall" });
+  await expect(gravestones.getByText("Test", { exact: true }).first()).toBeVisible();
+});
+
 test("a player who logged out dead is shown waiting, and can be respawned from the death's page", async ({ page }) => {
   const playerId = await join("Quitter");
   const { deathId } = await world.send({ type: "player.kill", playerId, killedBy: "Goblin" });
@@ -141,7 +163,7 @@ test("item history tells where a drop went, and a delivery tells what it waits f
 
 test("markup in a name or id stays text, and any id works in a link", async ({ page }) => {
   const markup = "<img src=x onerror=alert(1)>";
-  const ids = [markup, "a/b.c?d#e", "100%25 sure%", ".."];
+  const ids = [markup, "a/b.c?d#e", "100%25 sure%", "~.."];
   for (const playerId of ids) await join(`${markup} ${ids.indexOf(playerId)}`, { playerId, items: {} });
   await world.open(page, "viewer", "/players");
   for (const [index, playerId] of ids.entries()) {
@@ -193,4 +215,56 @@ test("from a name to an audited restore takes at most six clicks", async ({ page
   await expect(page.getByRole("row", { name: "Shark 2 1,600 Restored" })).toBeVisible();
   await expect(section(page, "Timeline")).toContainText(`Restored by ${STAFF.support.name}`);
   await check(page, "death-restored");
+});
+
+test("an inventory is drawn by slot, and a full bank is searched", async ({ page }) => {
+  const playerId = "hoarder";
+  const charged = (charges: number) => ({ itemId: "dragon_scimitar", quantity: 1, data: { charges } });
+  const bank = [...Array.from({ length: 1999 }, (_, slot) => charged(slot)), { itemId: "shark", quantity: 5000 }];
+  const inventory = [
+    { ...charged(2500), slot: 6 },
+    { itemId: "coins", quantity: 2_147_483_647, slot: 27 },
+  ];
+  await world.send({ type: "player.import", playerId, name: "Hoarder", inventory, containers: { bank } });
+  const instanceId = (await world.client.player(playerId)).inventory[0]?.instanceId;
+
+  await world.open(page, "viewer", `/players/${playerId}`);
+  const slots = page.getByRole("list", { name: "Slots" }).getByRole("listitem");
+  await expect(slots).toHaveCount(28);
+  await expect(slots.nth(0)).toContainText("Empty");
+  await expect(slots.nth(6)).toContainText("Dragon scimitar");
+  await expect(slots.nth(27)).toContainText("Coins× 2,147,483,647");
+  await expect(section(page, "Inventory")).toContainText(`charges: 2500 · id ${instanceId}`);
+  await expect(section(page, "bank")).toContainText("2,000 of 2,000 slots");
+  await check(page, "player-bank");
+
+  await page.getByRole("searchbox", { name: "Search bank" }).fill("sha");
+  await expect(page).toHaveURL(/bank\.search=sha/);
+  await expect(section(page, "bank").getByRole("row")).toHaveText([/Slot/, /1999Shark × 5,000/]);
+
+  writeRules({ containers: { looting_bag: CONTAINERS.looting_bag } });
+  await world.client.reloadManifests();
+  await expect(section(page, "bank")).toContainText("The rules have no such container.");
+});
+
+test("a death on a layer says which rules applied, and its pile is only on that layer's map", async ({ page }) => {
+  const playerId = await join("Skulled", { position: { ...WILDERNESS, x: 160, layer: "cave/2" } });
+  await world.send({ type: "item.grant", playerId, itemId: "bones", quantity: 1, container: "looting_bag" });
+  await world.send({ type: "item.grant", playerId, itemId: "rune_platebody", quantity: 1, data: { wear: 3 } });
+  const { deathId } = await world.send({ type: "player.kill", playerId, itemsKept: 1 });
+
+  await world.open(page, "viewer", `/deaths/${deathId}`);
+  await expect(section(page, "Rules that applied")).toContainText(/keep its 1 most valuable unit.*looting_bag/);
+  await expect(section(page, "Items")).toContainText("wear: 3 · id ");
+  await check(page, "death-rules");
+
+  await page.goto(world.url("/map?view=160,10,20,20"));
+  await expect(page.getByRole("checkbox", { name: /^Piles \d/ })).toBeVisible();
+  await expect(page.getByRole("link", { name: /^Pile at 160, 10/ })).toHaveCount(0);
+  await page.getByLabel("Layer").selectOption("cave/2");
+  await expect(page).toHaveURL(/layer=cave/);
+  await page.reload();
+  await check(page, "map-layer");
+  await page.getByRole("link", { name: "Pile at 160, 10 @ cave/2" }).click();
+  await expect(section(page, "Stacks")).toContainText("wear: 3 · id ");
 });

@@ -1,36 +1,30 @@
-import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, openSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, openSync } from "node:fs";
 import { join } from "node:path";
-import { dataFiles, packagePath } from "@sexton/db";
 import { KEPT, LOADOUT } from "@sexton/sim/testing";
+import { dataFiles, packagePath } from "@sexton/sqlite";
 import Database from "better-sqlite3";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { joinWith, scratchDir, sexton, until } from "../harness/index.ts";
 import { freePort, has } from "../tools/programs.ts";
+import { smallDisk } from "../tools/small-disk.ts";
 import { owned } from "./rig.ts";
 import { forThisTest, tinyWorkers } from "./tiny-workers.ts";
 
 const newWorker = tinyWorkers();
-const DISK_BYTES = 64 * 1024 * 1024;
 /** Large enough that its tick can't fit in space which the database already has. */
 const CROWD = Array.from({ length: 200 }, (_, index) => joinWith(`bystander-${index}`, { bones: 1 })).flat();
 
-/** A small disk of its own where this user may mount one, and otherwise a limit on the worker's file sizes. */
-function smallDisk() {
-  const dir = scratchDir();
-  if (spawnSync("mount", ["-t", "tmpfs", "-o", `size=${DISK_BYTES}`, "tmpfs", dir]).status === 0) {
-    onTestFinished(() => void execFileSync("umount", ["--lazy", dir]));
-    const ballast = join(dir, "ballast");
-    return {
-      dataDir: join(dir, "data"),
-      block: () => expect(() => writeFileSync(ballast, Buffer.alloc(DISK_BYTES))).toThrow(/ENOSPC/),
-      clear: () => rmSync(ballast),
-    };
-  }
+async function fullDisk(context) {
+  const disk = await smallDisk(context);
+  return { dataDir: join(disk.dir, "data"), block: () => disk.fill(), clear: disk.makeRoom };
+}
+
+function fileSizeLimit() {
   const limit = (worker, bytes) =>
     execFileSync("prlimit", ["--pid", String(worker.process.child.pid), `--fsize=${bytes}:`]);
-  return { dataDir: dir, block: (worker) => limit(worker, 1), clear: (worker) => limit(worker, "unlimited") };
+  return { dataDir: scratchDir(), block: (worker) => limit(worker, 1), clear: (worker) => limit(worker, "unlimited") };
 }
 
 function writeLock() {
@@ -54,12 +48,13 @@ async function readiness(worker) {
 const storedTick = async (worker) => (await worker.client.snapshot()).tick;
 
 describe.for([
-  { obstacle: "a full disk", setUp: smallDisk, cause: /disk.*full/, possible: has("prlimit") },
+  { obstacle: "a full disk", setUp: fullDisk, cause: /the disk is full/, possible: true },
+  { obstacle: "a limit on file sizes", setUp: fileSizeLimit, cause: /disk refused/, possible: has("prlimit") },
   { obstacle: "another process holding the write lock", setUp: writeLock, cause: /write lock/, possible: true },
 ])("with $obstacle", ({ setUp, cause, possible }) => {
   /** A running world in which Ann's death has been sent, and can't be committed. */
-  async function blocked() {
-    const { dataDir, block, clear } = setUp();
+  async function blocked(context) {
+    const { dataDir, block, clear } = await setUp(context);
     const worker = await forThisTest(newWorker({ dataDir, clock: "realtime" }));
     await worker.ok(...joinWith("ann", LOADOUT));
     block(worker);
@@ -74,8 +69,8 @@ describe.for([
     return { worker, kill, clear: () => clear(worker) };
   }
 
-  test.runIf(possible)("the world holds still, says why, keeps answering, and goes on by itself", async () => {
-    const { worker, kill, clear } = await blocked();
+  test.runIf(possible)("the world holds still, says why, keeps answering, and goes on by itself", async (context) => {
+    const { worker, kill, clear } = await blocked(context);
     const heldAt = await storedTick(worker);
     const failures = () => worker.metric("persist_failures_total", 'phase="commit"');
     const [ticksBefore, failuresBefore] = [await worker.metric("ticks_total"), await failures()];
@@ -106,8 +101,8 @@ describe.for([
 
   test.runIf(possible)(
     "a stop doesn't wait for it, and a request that was waiting is told that it didn't run",
-    async () => {
-      const { worker, kill } = await blocked();
+    async (context) => {
+      const { worker, kill } = await blocked(context);
       await until(
         "the request to be waiting",
         async () => (await (await worker.request("GET", "/v1/status")).json()).commandsWaiting > 0,
@@ -117,6 +112,28 @@ describe.for([
       expect((await sexton(["verify", "--data", worker.dataDir])).status).toBe(0);
     },
   );
+});
+
+test("a backup or a restore onto a full disk says why, leaves no half-written file, and works once there is room", async (context) => {
+  const disk = await smallDisk(context);
+  const worker = await forThisTest(newWorker());
+  await worker.ok(...joinWith("ann", LOADOUT));
+  const [file, dataDir] = [join(disk.dir, "main.backup"), join(disk.dir, "restored")];
+
+  for (const args of [
+    ["backup", file, "--data", worker.dataDir],
+    ["backup", "restore", file, "--data", dataDir],
+  ]) {
+    const before = disk.files();
+    // Room to begin in, so that it fails with a file half written.
+    disk.fill({ spareBytes: 64 * 1024 });
+    expect(await sexton(args)).toMatchObject({ status: 1, stderr: expect.stringContaining("the disk is full") });
+    disk.makeRoom();
+    // A failed restore keeps its mark and its lock, so that the folder can't start as an empty world.
+    expect(disk.files().filter((name) => !["restore.unfinished", "worker.lock"].includes(name))).toEqual(before);
+    expect(await sexton(args)).toMatchObject({ status: 0 });
+  }
+  expect(await owned(await forThisTest(newWorker({ dataDir })), "ann")).toEqual(LOADOUT);
 });
 
 test.runIf(existsSync("/dev/full"))("a log that can't be written doesn't stop the world", async () => {

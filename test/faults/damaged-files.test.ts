@@ -10,11 +10,13 @@ import {
   writeFileSync,
   writeSync,
 } from "node:fs";
-import { dataFiles } from "@sexton/db";
-import { admit } from "@sexton/sim";
+import { validateCommand } from "@sexton/sim";
 import { LOADOUT, STAFF, tinyCatalog } from "@sexton/sim/testing";
+import { closingAfter, connect, dataFiles } from "@sexton/sqlite";
 import { Engine } from "@sexton/worker";
 import { beforeAll, describe, expect, test } from "vitest";
+import { withoutEntries } from "../../packages/db/src/ledger/ledger.fixture.ts";
+import { editDeath, editGravestone, setSavedQuantity } from "../../packages/db/src/world/records.fixture.ts";
 import { joinWith, scratchDir, sexton, spawnSexton, until } from "../harness/index.ts";
 import { tinyManifests, withWorldFile } from "./rig.ts";
 
@@ -32,7 +34,7 @@ beforeAll(() => {
     respawn,
     respawn,
   ];
-  engine.tick(commands.map((command) => admit(command, "staff")));
+  engine.tick(commands.map((command) => validateCommand(command, "staff")));
   engine.close();
 });
 
@@ -59,7 +61,7 @@ describe("a worker refuses to start, in one line that points to backups, on a wo
     ["whose header is overwritten", (file) => overwrite(file, 0, 100)],
     [
       "with a page of the ledger overwritten",
-      (file, dataDir) => overwrite(file, (rootPageOf(dataDir, "ledger") - 1) * PAGE_BYTES, PAGE_BYTES),
+      (file, dataDir) => overwrite(file, (rootPageOf(dataDir, "ledger_ordinary") - 1) * PAGE_BYTES, PAGE_BYTES),
     ],
     ["that is cut in half", (file) => truncateSync(file, statSync(file).size / 2)],
     ["that is cut to one byte", (file) => truncateSync(file, 1)],
@@ -68,8 +70,8 @@ describe("a worker refuses to start, in one line that points to backups, on a wo
     ["that is gone", (file) => rmSync(file)],
     ["whose world row is gone", run("delete from world")],
     ["that has lost a table", run("drop table gravestones")],
-    ["with a record that is no longer JSON", run("update deaths set fates = '[{'")],
-    ["with holdings that are no longer JSON", run("update holdings set holdings = 'x'")],
+    ["with a death that fails its checksum", run("update deaths set contents = substr(contents, 2)")],
+    ["with holdings that are replaced by text", run("update holdings set contents = 'x'")],
   ])("%s", async (_damage, harm) => {
     const dataDir = copyOfWorld();
     const file = dataFiles(dataDir).world;
@@ -95,9 +97,10 @@ describe("a worker refuses to start, in one line that points to backups, on a wo
 });
 
 describe("sexton verify", () => {
-  const verifyAfter = (sql) => {
+  const verifyAfter = (harm) => {
     const dataDir = copyOfWorld();
-    withWorldFile(dataDir, (file) => file.exec(sql));
+    if (typeof harm === "string") withWorldFile(dataDir, (file) => file.exec(harm));
+    else closingAfter(connect(dataFiles(dataDir).world), harm);
     return sexton(["verify", "--data", dataDir]);
   };
 
@@ -106,9 +109,10 @@ describe("sexton verify", () => {
   });
 
   test("names a corrupted holding and a corrupted audit row, in one run", async () => {
-    const { status, stderr } = await verifyAfter(`
-      update holdings set holdings = json_set(holdings, '$.inventory[0].quantity', 700) where player_id = 'bo';
-      update audit set actor = 'someone else' where id = 2`);
+    const { status, stderr } = await verifyAfter((db) => {
+      setSavedQuantity(db, "bo", 700);
+      db.$client.exec("update audit set actor = 'someone else' where id = 2");
+    });
     expect(status).toBe(1);
     expect(stderr).toMatch(/"bo".*693 more of "coins"/);
     expect(stderr).toMatch(/audit log: row 2 was changed/);
@@ -118,15 +122,23 @@ describe("sexton verify", () => {
   test.each([
     [
       "an item missing from a gravestone",
-      "update gravestones set items = json_remove(items, '$[0]')",
+      (db) => editGravestone(db, "gravestone_1", ({ items }) => items.shift()),
       /gravestone_1.*9 fewer of "shark"/,
     ],
-    ["a fate that was changed", "update deaths set fates = replace(fates, 'gravestone', 'destroyed')", /death_1/],
-    ["a death whose record is no longer JSON", "update deaths set fates = '[{'", /^(?!.*\n +at ).*(death_1|damaged)/s],
-    ["a deleted ledger entry", "delete from ledger where to_id = 'bo'", /"bo".*7 more of "coins"/],
+    [
+      "a fate that was changed",
+      (db) => editDeath(db, "death_1", ({ fates }) => Object.assign(fates.at(-1), { fate: "destroyed" })),
+      /death_1/,
+    ],
+    [
+      "a death whose record fails its checksum",
+      "update deaths set contents = substr(contents, 2)",
+      /^(?!.*\n +at ).*(death_1|damaged)/s,
+    ],
+    ["a deleted ledger entry", withoutEntries(({ toId }) => toId === "bo"), /"bo".*7 more of "coins"/],
     ["a deleted audit row", "delete from audit where id = 2", /between 1 and 3 are missing/],
     ["an audit log that was cut short", "delete from audit where id = 3", /not the row that the chain ended with/],
-  ])("names %s", async (_corruption, sql, named) => {
-    expect(await verifyAfter(sql)).toMatchObject({ status: 1, stderr: expect.stringMatching(named) });
+  ])("names %s", async (_corruption, harm, named) => {
+    expect(await verifyAfter(harm)).toMatchObject({ status: 1, stderr: expect.stringMatching(named) });
   });
 });

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { connect } from "node:net";
-import { dataFiles } from "@sexton/db";
 import { STAFF, TOWN } from "@sexton/sim/testing";
+import { dataFiles } from "@sexton/sqlite";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { GAME_TOKEN, joinWith, STAFF_TOKEN, type TestWorker, until } from "../harness/index.ts";
 import { owned } from "./rig.ts";

@@ -1,11 +1,11 @@
 // Ways in which other systems have duplicated or lost items, each on the real engine and real SQLite.
-import { readDeath, readOpenLocks, readPile, readPlayer, readState, verifyWorld } from "@sexton/db";
-import { admit, tileKeyOf, withFate } from "@sexton/sim";
+import { readDeath, readOpenLocks, readPile, readPlayer, readSavedHoldings, readState, verifyWorld } from "@sexton/db";
+import { tileKeyOf } from "@sexton/protocol";
+import { validateCommand, withFate } from "@sexton/sim";
 import { ARENA, DROPPED, KEPT, LOADOUT, TOWN, tally, tinyCatalog, WILDERNESS } from "@sexton/sim/testing";
 import { Engine, InjectedFault } from "@sexton/worker";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { joinWith, scratchDir } from "../harness/index.ts";
-import { withWorldFile } from "./rig.ts";
 
 const playerId = "ann";
 const [kill, respawn, leave, rejoin] = ["kill", "respawn", "leave", "join"].map((act) => ({
@@ -13,7 +13,7 @@ const [kill, respawn, leave, rejoin] = ["kill", "respawn", "leave", "join"].map(
   playerId,
 }));
 const grant = (itemId, quantity) => ({ type: "item.grant", playerId, itemId, quantity });
-const admitAll = (commands) => commands.map((command) => admit(command, "staff"));
+const validateAll = (commands) => commands.map((command) => validateCommand(command, "staff"));
 
 /** Everything is read back from the database, and the ledger is verified when the test ends. */
 class StoredWorld {
@@ -34,7 +34,7 @@ class StoredWorld {
   }
 
   tick(...commands) {
-    return this.engine.tick(admitAll(commands));
+    return this.engine.tick(validateAll(commands));
   }
 
   ok(...commands) {
@@ -49,7 +49,7 @@ class StoredWorld {
 
   /** Commits one more tick, and dies before any holdings are saved. */
   crashAfter(...commands) {
-    const stepped = this.engine.step(admitAll(commands));
+    const stepped = this.engine.step(validateAll(commands));
     this.engine.commit(stepped);
     this.engine.close();
     this.#open();
@@ -186,11 +186,7 @@ describe("a retry job", () => {
     const world = new StoredWorld();
     world.engine.faults.arm({ fault: "death_save" });
     expect(world.tick(...joinWith(playerId, LOADOUT), kill).toRetry).toEqual([playerId]);
-    const savedRow = () =>
-      withWorldFile(world.options.dataDir, (file) =>
-        JSON.parse(file.prepare("select holdings from holdings").pluck().get()),
-      );
-    return { world, saved: () => tally(savedRow().inventory) };
+    return { world, saved: () => tally(readSavedHoldings(world.db, playerId).holdings.inventory) };
   }
 
   test("that runs after the player has respawned and gained items saves those, not an empty inventory", () => {
@@ -234,7 +230,7 @@ test("100 deaths in one tick, wearing equipment, with the commit failing, happen
   const everyone = () => players.map((id) => world.owned(id));
 
   world.engine.faults.arm({ fault: "tick_commit", count: 3 });
-  const stepped = world.engine.step(admitAll(players.map((id) => ({ ...kill, playerId: id }))));
+  const stepped = world.engine.step(validateAll(players.map((id) => ({ ...kill, playerId: id }))));
   for (let attempt = 0; attempt < 3; attempt++) expect(() => world.engine.commit(stepped)).toThrow(InjectedFault);
   expect([everyone(), readState(world.db).deaths]).toEqual([Array(100).fill(LOADOUT), []]);
 

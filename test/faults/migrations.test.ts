@@ -2,8 +2,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, existsSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { dataFiles, packagePath } from "@sexton/db";
 import { LOADOUT } from "@sexton/sim/testing";
+import { dataFiles, packagePath } from "@sexton/sqlite";
 import { expect, onTestFinished, test } from "vitest";
 import { joinWith, scratchDir, sexton, until } from "../harness/index.ts";
 import { owned, withWorldFile } from "./rig.ts";
@@ -15,7 +15,7 @@ const MIB = 1024 * 1024;
 /** Rewrites the holdings, writes more than SQLite keeps in memory, and then never ends. */
 const ENDLESS_MIGRATION = [
   "delete from holdings",
-  "alter table ledger rename to old_ledger",
+  "alter table ledger_ordinary rename to old_ledger",
   `create table ballast as select zeroblob(${40 * MIB})`,
   "create table never as with recursive n(i) as (select 1 union all select i + 1 from n) select max(i) from n",
 ];
@@ -26,7 +26,7 @@ function startLaterRelease(worker, statements) {
   for (const part of ["dist", "drizzle", "package.json"])
     cpSync(packagePath(part), join(root, part), { recursive: true });
   symlinkSync(packagePath("node_modules"), join(root, "node_modules"));
-  const folder = join(root, "drizzle", "world");
+  const folder = join(root, "drizzle", "world-2");
   const journalFile = join(folder, "meta", "_journal.json");
   const journal = JSON.parse(readFileSync(journalFile, "utf8"));
   const last = journal.entries.at(-1);

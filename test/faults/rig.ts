@@ -1,14 +1,14 @@
 // What the fault tests share: the tiny catalog as manifests, and ways to look at a world.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { dataFiles } from "@sexton/db";
 import type { Rules } from "@sexton/sim";
 import { type Tally, tally, tinyCatalog } from "@sexton/sim/testing";
+import { dataFiles } from "@sexton/sqlite";
 import Database from "better-sqlite3";
 import { scratchDir, type TestWorker } from "../harness/index.ts";
 
-export function tinyManifests(rules: Partial<Rules> = {}): string {
-  const { items, areas } = tinyCatalog();
+export function tinyManifests(rules: Partial<Rules> = {}, items = tinyCatalog().items): string {
+  const { areas } = tinyCatalog();
   const ore = { itemId: "copper_ore", quantity: 1, chance: 1 };
   const files = {
     "items.json": items,

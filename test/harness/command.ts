@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { packagePath } from "@sexton/db";
+import { packagePath } from "@sexton/sqlite";
 
 const scratch = mkdtempSync(join(tmpdir(), "sexton-test-"));
 const running = new Set<ChildProcess>();
@@ -30,6 +30,8 @@ export interface SpawnOptions {
   env?: Record<string, string | undefined>;
   cwd?: string;
   nodeFlags?: string[];
+  /** A built checkout to run, in place of this one. */
+  checkout?: string;
 }
 
 export interface SextonProcess {
@@ -40,9 +42,12 @@ export interface SextonProcess {
 }
 
 /** The developer's own settings are left out of its environment. */
-export function spawnSexton(args: (string | number)[], { env, cwd, nodeFlags = [] }: SpawnOptions = {}): SextonProcess {
+export function spawnSexton(
+  args: (string | number)[],
+  { env, cwd, nodeFlags = [], checkout = packagePath() }: SpawnOptions = {},
+): SextonProcess {
   const inherited = Object.entries(process.env).filter(([name]) => !/^(SEXTON_|REDIS_URL$|NODE_OPTIONS$)/.test(name));
-  const child = spawn(process.execPath, [...nodeFlags, packagePath("dist", "sexton.js"), ...args.map(String)], {
+  const child = spawn(process.execPath, [...nodeFlags, join(checkout, "dist", "sexton.js"), ...args.map(String)], {
     cwd,
     env: { ...Object.fromEntries(inherited), NODE_ENV: process.env.NODE_ENV, ...env },
     stdio: ["ignore", "pipe", "pipe"],

@@ -1,5 +1,7 @@
 // The real simulation on real SQLite, in this process.
-import { admit, type Command, type Position, type Result } from "@sexton/sim";
+
+import type { Command, Position, Result } from "@sexton/protocol";
+import { validateCommand } from "@sexton/sim";
 import { itemsOf, LOADOUT, type Tally, TOWN, tinyCatalog } from "@sexton/sim/testing";
 import { Engine } from "@sexton/worker";
 import { scratchDir } from "./command.ts";
@@ -16,7 +18,7 @@ export class TestEngine extends Engine {
 
   play(commands: Command[], timeMs?: number) {
     return this.tick(
-      commands.map((command) => admit(command, "staff")),
+      commands.map((command) => validateCommand(command, "staff")),
       timeMs,
     );
   }

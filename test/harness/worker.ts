@@ -1,5 +1,5 @@
 import { createClient, type SextonClient } from "@sexton/client";
-import type { Command, Result } from "@sexton/sim";
+import type { Clock, Command, Result } from "@sexton/protocol";
 import { freePort } from "../tools/programs.ts";
 import { type SextonProcess, type SpawnOptions, scratchDir, spawnSexton } from "./command.ts";
 import { until } from "./waiting.ts";
@@ -16,7 +16,7 @@ export interface WorkerOptions extends SpawnOptions {
   dataDir?: string;
   /** Default: the bundled world. */
   manifests?: string;
-  clock?: "manual" | "realtime";
+  clock?: Clock;
   flags?: (string | number)[];
   /** Without one the queue is on PGlite, whose first start takes several seconds of CPU. */
   redisUrl?: string;

@@ -1,7 +1,9 @@
-import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { closingAfter, dataFiles, openWorldReader, readMeta, restoreBackup, writeBackup } from "@sexton/db";
+import { openWorldReader, readMeta, restoreBackup, writeBackup } from "@sexton/db";
+import { closingAfter, connect, dataFiles } from "@sexton/sqlite";
 import { expect, test } from "vitest";
+import { openTestConsole, PASSWORD } from "../../apps/console/src/frame/testing";
 import { joinWith, scratchDir, sexton, TestEngine, TestWorker, unreachableRedis } from "../harness/index.ts";
 
 const backupFile = () => join(scratchDir(), "world.backup");
@@ -44,13 +46,41 @@ test("a backup taken under load restores to a world that verifies, replays, keep
   await restored.stop();
 });
 
-test("one backup restored twice gives two ranges of ids that are far apart", () => {
-  const [engine, file] = [new TestEngine(), backupFile()];
+test("an older backup restored after a newer one starts far above all that either world has issued", () => {
+  const [engine, older, newer] = [new TestEngine(), backupFile(), backupFile()];
+  writeBackup(engine.dataDir, older);
+  const [nowMs, first] = [Date.now() + 60_000, scratchDir()];
+  const starts = [restoreBackup(older, first, nowMs).counters.event];
+  writeBackup(first, newer);
+  for (const file of [newer, older, newer, newer, older])
+    starts.push(restoreBackup(file, scratchDir(), nowMs + 1000 * starts.length).counters.event);
+  expect(starts.slice(1).map((start, index) => start - starts[index])).toEqual(Array(5).fill(1_000_000));
+});
+
+test("a restored world has a cookie name of its own, and nobody is signed in to it", async () => {
+  const [engine, file, dataDir] = [new TestEngine(), backupFile(), scratchDir()];
+  const [original, visitor] = [
+    openTestConsole({ SEXTON_DATA: engine.dataDir }),
+    { headers: new Headers(), address: "::1" },
+  ];
+  await original.callerFor("admin");
   writeBackup(engine.dataDir, file);
-  const [first, second] = [0, 60_000].map(
-    (laterMs) => restoreBackup(file, scratchDir(), Date.now() + laterMs).counters,
-  );
-  expect(second.event - first.event).toBeGreaterThan(5_000_000);
+  chmodSync(file, 0o400);
+  restoreBackup(file, dataDir);
+  const restored = openTestConsole({ SEXTON_DATA: dataDir });
+  expect(restored.staffDb.$client.prepare("select * from sessions").all()).toEqual([]);
+  const names = new Set();
+  for (const app of [original, restored]) {
+    const [cookie] = await app.auth.signIn("admin@example.com", PASSWORD, visitor);
+    names.add(cookie.split("=")[0]);
+    app.close();
+  }
+  expect(names.size).toBe(2);
+});
+
+test("a connection that writes asks macOS to flush the drive's cache", () => {
+  const db = connect(join(scratchDir(), "any.sqlite"));
+  expect(closingAfter(db, ({ $client }) => $client.pragma("fullfsync", { simple: true }))).toBe(1);
 });
 
 test("a backup replaces no file, and a restore replaces no world", () => {

@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import { writeTogether } from "@sexton/db";
 import { TOWN, WILDERNESS } from "@sexton/sim/testing";
+import { writeTogether } from "@sexton/sqlite";
 import { expect, test } from "vitest";
 import { joinWith, TestEngine } from "../harness/index.ts";
 

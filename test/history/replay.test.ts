@@ -1,6 +1,9 @@
-import { packJson, playerAtTick, readLoggedTick, replayWorld, saveCheckpoint, takeHourlyCheckpoint } from "@sexton/db";
+import { playerAtTick, readLoggedTick, replayWorld, saveCheckpoint, takeHourlyCheckpoint } from "@sexton/db";
 import { KEPT, LOADOUT, TOWN, tally, tinyCatalog } from "@sexton/sim/testing";
+import { writeTogether } from "@sexton/sqlite";
 import { expect, test } from "vitest";
+import { withEntryChanged } from "../../packages/db/src/ledger/ledger.fixture.ts";
+import { logCommands } from "../../packages/db/src/log/commands.ts";
 import { joinWith, STAFF, sexton, TestEngine } from "../harness/index.ts";
 
 const SHORT_TIMERS = { gravestoneTicks: 5, groundDespawnTicks: 5, lootProtectionTicks: 2 };
@@ -32,16 +35,17 @@ test("the log replays across a crash, a checkpoint and a change of manifests", a
 
 test("a changed result makes replay exit 1 at that tick", async () => {
   const { db, dataDir } = worldWithHistory();
-  const { results } = readLoggedTick(db, 31);
+  const { input, results } = readLoggedTick(db, 31);
   results[0].recreated[0].quantity++;
-  db.$client.prepare("update command_log set results = ? where tick = 31").run(packJson(results));
+  db.$client.exec("delete from command_log where tick = 31; delete from command_ids where tick = 31");
+  writeTogether(db, () => logCommands(db, 31, input, results));
   const { status, stderr } = await sexton(["replay", "--data", dataDir]);
   expect([status, stderr.split("\n")[0]]).toEqual([1, "Tick 31 differs, first at the result of command 1:"]);
   expect((await sexton(["replay", "--data", dataDir, "--until", 30])).status).toBe(0);
 });
 
 test.each([
-  ["a ledger entry", "update ledger set reason = 'edited' where id = 2", { tick: 1, record: "ledger entry 2" }],
+  ["a ledger entry", withEntryChanged(2, { reason: "edited" }), { tick: 1, record: "ledger entry 2" }],
   [
     "a lost page of events",
     "delete from event_pages where tick = 2",
@@ -49,10 +53,11 @@ test.each([
   ],
   ["a lost tick of commands", "delete from command_log where tick = 2", { tick: 3 }],
   ["a live record", "update players set name = 'Eve' where player_id = 'cat'", { tick: 40, record: 'player "cat"' }],
-  ["a damaged row", "update command_log set input = x'00' where tick = 30", { tick: 30, record: "the log" }],
+  ["a damaged row", "update command_log set commands = x'00' where tick = 30", { tick: 30, record: "the log" }],
 ])("replay names %s that differs", (_, edit, difference) => {
   const { db } = worldWithHistory();
-  db.$client.exec(edit);
+  if (typeof edit === "string") db.$client.exec(edit);
+  else edit(db);
   expect(replayWorld(db).difference).toMatchObject(difference);
 });
 

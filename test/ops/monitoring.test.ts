@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { dashboardFiles } from "../../grafana/definitions/index.ts";
 import { cleanUp, TestWorker, until } from "../harness/index.ts";
 import { has } from "../tools/programs.ts";
-import { alertRules, promtool, startPrometheus } from "../tools/prometheus.ts";
+import { alertRules, allRules, promtool, startPrometheus } from "../tools/prometheus.ts";
 import { RedisServer } from "../tools/redis-server.ts";
 
 const WORLD_IDS = ["north", "south"];
@@ -67,12 +67,30 @@ describe.skipIf(!has("redis-server", "prometheus", "promtool"))("two worlds unde
   });
 
   test("every series that an alert reads is there for both worlds", async () => {
-    for (const { alert, expr } of alertRules()) {
-      const selectors = expr.match(/\b(sexton_\w+|up\b)(\{[^}]*\})?/g);
-      for (const selector of selectors) {
-        expect(await prometheus.query(`count by (instance) (${selector})`), `${alert}: ${selector}`).toHaveLength(2);
-      }
+    for (const selector of allRules().flatMap(({ expr }) => expr.match(/\b([\w:]*sexton_[\w:]+|up\b)(\{[^}]*\})?/g))) {
+      const worlds = () => prometheus.query(`count by (instance, world) (${selector})`);
+      await expect.poll(worlds, { timeout: 30_000, message: selector }).toHaveLength(2);
     }
+  });
+
+  test("every threshold that an alert sets on a histogram is the bound of a bucket", async () => {
+    const onHistograms = alertRules().filter(({ expr }) => expr.includes("_bucket"));
+    expect(onHistograms).not.toEqual([]);
+    for (const { alert, expr } of onHistograms) {
+      const [, buckets, threshold] = /(sexton_\w+_bucket).*[<>]=? ([\d.]+)\s*$/s.exec(expr);
+      const bounds = (await prometheus.query(`count by (le) (${buckets})`)).map(({ metric }) => Number(metric.le));
+      expect(bounds, alert).toContain(Number(threshold));
+    }
+  });
+
+  test("a command that breaks an invariant is counted, logged and raises its alert, for that world alone", async () => {
+    expect(await firing("SextonCommandBrokeInvariant")).toEqual([]);
+    await workers[0].client.fault({ fault: "broken_command", count: 1 });
+    await workers[0].batch([{ type: "player.join", playerId: "unlucky" }]);
+    await until("the alert", async () => (await firing("SextonCommandBrokeInvariant")).length > 0);
+    expect(await firing("SextonCommandBrokeInvariant")).toMatchObject([{ world: "north", severity: "critical" }]);
+    expect(await workers[0].metric("broken_commands_total")).toBe(1);
+    expect(workers[0].process.output.stdout).toMatch(/"level":"error".*"commands":1,"bug":".+broke an invariant/);
   });
 
   test("a failed commit raises its alert, for that world alone", async () => {

@@ -63,6 +63,18 @@ describe.skipIf(!has("redis-server"))("a running world, when its Redis is", () =
     await queueResumes("after-emptying");
   });
 
+  test("out of memory, says that its queue is down, counts the retry that it skips, and resumes", async () => {
+    const skipped = () => worker.metric("retries_skipped_total", 'reason="unavailable"');
+    const before = await skipped();
+    await redis.call("CONFIG", "SET", "maxmemory", "1");
+    await queueIs(0);
+    await dieWithFailedSave("while-out-of-memory");
+    await isAuditedOnceAndSaved("while-out-of-memory");
+    expect([await skipped(), await worker.metric("retry_queue_up")]).toEqual([before + 1, 0]);
+    await redis.call("CONFIG", "SET", "maxmemory", "0");
+    await queueResumes("after-memory");
+  });
+
   test("frozen, ticks on and resumes its queue", async () => {
     redis.freeze();
     await dieWithFailedSave("while-frozen");

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -9,7 +8,7 @@ import pino from "pino";
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import type * as RetryQueueModule from "../../apps/worker/src/retry-queue/index.ts";
 import { freePort, has } from "../tools/programs.ts";
-import { RedisServer } from "../tools/redis-server.ts";
+import { RedisServer, withTls } from "../tools/redis-server.ts";
 
 const scratch = mkdtempSync(join(tmpdir(), "sexton-queue-"));
 // Under node_modules, so that the bundle finds its dependencies.
@@ -239,6 +238,47 @@ describe.skipIf(!has("redis-server"))("with trouble in Redis", () => {
     await newcomer.ends("frozen at start", "unavailable");
   });
 
+  test.for([
+    {
+      trouble: "out of memory",
+      reason: /^OOM/,
+      begin: (redis) => redis.call("CONFIG", "SET", "maxmemory", "1"),
+      end: (redis) => redis.call("CONFIG", "SET", "maxmemory", "0"),
+    },
+    {
+      trouble: "a read-only replica",
+      reason: /^READONLY/,
+      begin: async (redis) => redis.call("REPLICAOF", "127.0.0.1", String((await startRedis()).port)),
+      end: (redis) => redis.call("REPLICAOF", "NO", "ONE"),
+    },
+  ])("$trouble: it is down with no job to show it, and resumes", async ({ reason, begin, end }) => {
+    const redis = await startRedis();
+    const running = open({ redisUrl: redis.url });
+    await running.isUp();
+    await begin(redis);
+    const newcomer = open({ redisUrl: redis.url, worldId: "newcomer" });
+    for (const world of [running, newcomer]) {
+      await eventually(() => warnings(world)).toMatchObject([{ reason: expect.stringMatching(reason) }]);
+      expect(world.queue.status().up).toBe(false);
+      world.queue.offer(["refused"]);
+      await world.ends("refused", "unavailable");
+    }
+    expect(newcomer.logs).toHaveLength(1);
+    await end(redis);
+    for (const world of [running, newcomer]) {
+      await world.isUp();
+      await world.retries("after");
+      expect(warnings(world)).toHaveLength(1);
+    }
+  });
+
+  test("a wrong or missing password is named as the reason", async () => {
+    const { url } = await startRedis(["--requirepass", "right"]);
+    const [wrong, missing] = [open({ redisUrl: url.replace("//", "//:mistaken@") }), open({ redisUrl: url })];
+    await eventually(() => warnings(wrong)[0]?.reason).toMatch(/WRONGPASS/);
+    await eventually(() => warnings(missing)[0]?.reason).toMatch(/NOAUTH/);
+  });
+
   test("worlds that share it keep their jobs apart", async () => {
     const redis = await startRedis();
     const worlds = ["one", "one:two"].map((worldId) => open({ redisUrl: redis.url, worldId }));
@@ -263,12 +303,8 @@ describe.skipIf(!has("redis-server"))("with trouble in Redis", () => {
   });
 
   test.skipIf(!has("openssl"))("a rediss: URL speaks TLS, and trusts only known authorities", async () => {
-    const [key, cert] = [join(scratch, "key.pem"), join(scratch, "cert.pem")];
-    const request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1";
-    execFileSync("openssl", [...request.split(" "), "-keyout", key, "-out", cert], { stdio: "ignore" });
-    const port = await freePort();
-    const files = ["--tls-cert-file", cert, "--tls-key-file", key];
-    await startRedis(["--tls-port", String(port), ...files, "--tls-auth-clients", "no"]);
+    const { args, port } = await withTls(scratch);
+    await startRedis(args);
     const world = open({ redisUrl: `rediss://127.0.0.1:${port}` });
     world.queue.offer(["untrusted"]);
     await world.ends("untrusted", "unavailable");

@@ -1,11 +1,14 @@
-import { readState, storageProblem } from "@sexton/db";
-import { type Catalog, type Input, stateOf, TICK_MS } from "@sexton/sim";
+import { readCatalog, readState } from "@sexton/db";
+import { RELOAD_ACTION } from "@sexton/protocol";
+import { type Catalog, carryRetiredItems, type Input, stateOf, TICK_MS } from "@sexton/sim";
+import { storageProblem } from "@sexton/sqlite";
 import { Engine, InjectedFault, type SteppedTick } from "@sexton/worker";
 import type { Dice } from "../../apps/worker/src/demo/dice.ts";
 import type { Tally } from "./auditor/tally.ts";
 import { mustMatch } from "./twin.ts";
 
 const NO_PAGE_LIMIT = 2 ** 30;
+const DAY_MS = 24 * 60 * 60 * 1000;
 
 function openEngine(options: ConstructorParameters<typeof Engine>[0]): Engine {
   const engine = new Engine(options);
@@ -34,16 +37,26 @@ export class FaultyEngine {
     this.engine = openEngine({ ...options, timeMs: 0 });
   }
 
-  /** Gives the tick that became durable. */
-  tick(inputs: Input[]): SteppedTick {
+  /** Gives the tick that became durable. With `reloaded`, it begins on those manifests. */
+  tick(inputs: Input[], reloaded?: Catalog): SteppedTick {
+    const step = () => {
+      const audit = { action: RELOAD_ACTION, success: true } as const;
+      if (reloaded) this.engine.reloadNext(audit, carryRetiredItems(reloaded, readCatalog(this.engine.db)));
+      return this.engine.step(inputs, this.#timeMs);
+    };
+    // A reload is rare, so it is made to meet its share of crashes.
+    const crashOdds = reloaded ? 0.1 : 0.005;
     this.#timeMs += TICK_MS;
-    if (this.#happens("crashes before the commit", 0.005)) {
-      this.engine.step(inputs, this.#timeMs);
+    if (this.#happens("clock jumps", 0.02)) this.#timeMs = this.#dice.between(0, 90) * DAY_MS;
+    if (this.#happens("crashes before the commit", crashOdds)) {
+      step();
       this.#reopen();
     }
-    const stepped = this.engine.step(inputs, this.#timeMs);
+    if (this.#dice.chance(0.03)) this.engine.faults.arm({ fault: "broken_command", count: this.#dice.between(1, 2) });
+    const stepped = step();
     this.#commit(stepped);
-    if (this.#happens("crashes between the phases", 0.01)) this.#restartUnchanged(() => {});
+    this.#catalog = reloaded ?? this.#catalog;
+    if (this.#happens("crashes between the phases", 2 * crashOdds)) this.#restartUnchanged(() => {});
     else this.#finish(stepped);
     this.#runJobs();
     if (this.#happens("crashes between ticks", 0.005)) this.#restartUnchanged(() => this.engine.step([]));
@@ -54,7 +67,7 @@ export class FaultyEngine {
   changeManifests(catalog: Catalog): void {
     this.#seen.add("manifest changes", 1);
     this.#catalog = catalog;
-    this.#restartUnchanged(() => {});
+    this.#reopen();
   }
 
   checkStoredWorld(): void {

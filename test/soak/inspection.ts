@@ -1,6 +1,9 @@
 // Hands the auditor what the game was told and what the product says that players hold.
-import { type Db, readHoldings } from "@sexton/db";
-import type { Input, Result } from "@sexton/sim";
+
+import { readCatalog, readHoldings } from "@sexton/db";
+import type { Result } from "@sexton/protocol";
+import type { Input } from "@sexton/sim";
+import type { Db } from "@sexton/sqlite";
 import { Auditor } from "./auditor/auditor.ts";
 import type { Told } from "./auditor/promises.ts";
 
@@ -19,8 +22,18 @@ export class Inspection {
     if (command && isAudited(command)) this.#staffCommands++;
     if (input.type === "rejected" || !result.ok) return;
     this.#auditor.promises.noteCommand(input, result);
-    if (input.type === "player.join") this.#everyone.add(input.playerId);
+    if (input.type === "player.join" || input.type === "player.import") this.#everyone.add(input.playerId);
     if ("playerId" in result) this.#everyone.add(result.playerId);
+  }
+
+  /** Call at the start, and after each change of manifests, with the first tick that runs on them. */
+  noteManifests(db: Db, fromTick: number): void {
+    this.#auditor.manifests.note(fromTick, readCatalog(db));
+  }
+
+  /** Each leaves an audit row. */
+  noteReload(): void {
+    this.#staffCommands++;
   }
 
   noteEvents(events: readonly Told[]): void {
@@ -31,7 +44,7 @@ export class Inspection {
     this.#auditor.audit([...this.#everyone].map((playerId) => ({ playerId, holdings: readHoldings(db, playerId) })));
   }
 
-  closeBooks(db: Db): { deaths: number; ledgerEntries: number } {
+  closeBooks(db: Db) {
     this.audit(db);
     return { ...this.#auditor.closeBooks(this.#staffCommands), ledgerEntries: this.#auditor.ledgerEntries };
   }

@@ -1,14 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import {
-  type Catalog,
-  type Command,
-  type Result,
-  Sandbox,
-  stateOf,
-  TICK_MS,
-  type World,
-  type WorldState,
-} from "@sexton/sim";
+import type { Command, Result } from "@sexton/protocol";
+import { type Catalog, Sandbox, stateOf, TICK_MS, type TickInput, type World, type WorldState } from "@sexton/sim";
 import { Finding } from "./auditor/tally.ts";
 
 /**
@@ -22,15 +14,20 @@ export class Twin {
     this.#sandbox = new Sandbox(catalog, { seed });
   }
 
-  follow(timeMs: number, commands: Command[], realResults: Result[]): void {
+  follow({ timeMs, runId = "" }: TickInput, commands: Command[], realResults: Result[]): void {
     this.#sandbox.world.timeMs = timeMs - TICK_MS;
+    this.#sandbox.world.runId = runId;
     const { results } = this.#sandbox.tick(commands);
     this.#sandbox.events.length = 0;
     mustMatch("With its refused commands left out, the tick answers differently", realResults, results);
   }
 
-  adopt(catalog: Catalog): void {
+  restart(catalog: Catalog): void {
     this.#sandbox.restart(catalog);
+  }
+
+  reload(catalog: Catalog): void {
+    this.#sandbox.reload(catalog);
   }
 
   mustEqual(real: World): void {

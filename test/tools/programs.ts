@@ -17,7 +17,7 @@ export async function freePort(): Promise<number> {
 
 /** Resolves once the server has printed `readyText`. */
 export function startServer(program: string, args: string[], readyText: string): Promise<ChildProcess> {
-  const child = spawn(findProgram(program) ?? program, args, { stdio: ["ignore", "pipe", "pipe"] });
+  const child = spawn(findProgram(program) ?? program, args);
   return new Promise((resolve, reject) => {
     let output = "";
     const collect = (chunk: Buffer) => {

@@ -12,6 +12,11 @@ interface AlertRule {
   annotations: { runbook_url: string };
 }
 
+interface RecordingRule {
+  record: string;
+  expr: string;
+}
+
 interface Series {
   metric: Record<string, string>;
   value: [atSeconds: number, value: string];
@@ -19,9 +24,11 @@ interface Series {
 
 const readConfig = (name: string) => parse(readFileSync(join("grafana/prometheus", name), "utf8"));
 
-export function alertRules(): AlertRule[] {
-  return readConfig("alerts.yaml").groups.flatMap((group: { rules: AlertRule[] }) => group.rules);
+export function allRules(): (AlertRule | RecordingRule)[] {
+  return readConfig("alerts.yaml").groups.flatMap((group: { rules: unknown[] }) => group.rules);
 }
+
+export const alertRules = () => allRules().filter((rule) => "alert" in rule);
 
 /** Returns what promtool printed, and throws it if promtool failed. */
 export function promtool(args: string[], input?: string): string {

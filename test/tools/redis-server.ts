@@ -1,6 +1,17 @@
-import type { ChildProcess } from "node:child_process";
+import { type ChildProcess, execFileSync } from "node:child_process";
+import { join } from "node:path";
 import { Redis } from "ioredis";
 import { freePort, killServer, startServer } from "./programs.ts";
+
+/** The arguments for a second port that speaks TLS, under a self-signed certificate made in `dir`. */
+export async function withTls(dir: string): Promise<{ args: string[]; port: number; certificate: string }> {
+  const [key, certificate] = [join(dir, "key.pem"), join(dir, "certificate.pem")];
+  const request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1";
+  execFileSync("openssl", [...request.split(" "), "-keyout", key, "-out", certificate], { stdio: "ignore" });
+  const port = await freePort();
+  const files = ["--tls-cert-file", certificate, "--tls-key-file", key];
+  return { args: ["--tls-port", String(port), ...files, "--tls-auth-clients", "no"], port, certificate };
+}
 
 /** A real Redis on a loopback port of its own, which keeps nothing on disk. */
 export class RedisServer {

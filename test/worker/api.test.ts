@@ -1,6 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
-import { connect, dataFiles } from "@sexton/db";
+import { openWorldReader, readSavedHoldings, SAVE_TICKS } from "@sexton/db";
+import { closingAfter, connect, dataFiles } from "@sexton/sqlite";
 import { beforeAll, describe, expect, test } from "vitest";
+import { setSavedQuantity } from "../../packages/db/src/world/records.fixture.ts";
 import { GAME_TOKEN, joinWith, STAFF, TestWorker, unreachableRedis, until } from "../harness/index.ts";
 
 const start = async (options) => TestWorker.start({ redisUrl: await unreachableRedis(), ...options });
@@ -82,16 +84,13 @@ describe("on a manual clock", () => {
     await until("the first recount", () => worker.metric("ledger_check_timestamp_seconds"));
     expect(await worker.metric("ledger_imbalance")).toBe(0);
     await worker.ok(...joinWith("bob", { coins: 10 }));
-    await worker.client.ticks(10);
-    const db = connect(dataFiles(worker.dataDir).world).$client;
-    const setCoins = db.prepare(
-      "update holdings set holdings = json_set(holdings, '$.inventory[0].quantity', ?) where player_id = 'bob'",
-    );
-    setCoins.run(17);
+    await worker.client.ticks(SAVE_TICKS);
+    const db = connect(dataFiles(worker.dataDir).world);
+    setSavedQuantity(db, "bob", 17);
     expect(await until("the imbalance", () => worker.metric("ledger_imbalance"))).toBe(7);
-    setCoins.run(10);
+    setSavedQuantity(db, "bob", 10);
     await until("the balance", async () => (await worker.metric("ledger_imbalance")) === 0);
-    db.close();
+    db.$client.close();
   });
 
   test("a stalled tick makes the worker unready, and it says so while the tick is still stuck", async () => {
@@ -132,8 +131,8 @@ test.each(["SIGINT", "SIGTERM"])(
     const worker = await start();
     await worker.ok(...joinWith("ann", { coins: 5 }));
     expect(await worker.stop(signal)).toBe(0);
-    const db = connect(dataFiles(worker.dataDir).world, { readonly: true }).$client;
-    expect(db.prepare("select holdings ->> '$.inventory[0].quantity' from holdings").pluck().all()).toEqual([5]);
+    const saved = closingAfter(openWorldReader(worker.dataDir), (db) => readSavedHoldings(db, "ann"));
+    expect(saved.holdings.inventory).toMatchObject([{ quantity: 5 }]);
     const lines = worker.process.output.stdout
       .trim()
       .split("\n")

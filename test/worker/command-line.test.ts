@@ -14,7 +14,7 @@ async function expectOneLine(args, cause, env = {}) {
 
 test.each([
   [["worker", "--port", "eighty"], "--port", {}],
-  [["worker", "--clock", "fast"], "realtime, manual", {}],
+  [["worker", "--clock", "fast"], "realtime, game, manual", {}],
   [["worker", "--world", "no spaces"], "--world", {}],
   [["worker", "--manifests", "nowhere"], "nowhere", {}],
   [["worker"], "SEXTON_DEMO", { SEXTON_DEMO: "lots" }],

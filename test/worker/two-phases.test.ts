@@ -1,24 +1,47 @@
-import { readAudit, readHoldings, readMeta, readState, saveHoldings, verifyWorld } from "@sexton/db";
-import { admit, emptyHoldings, stateOf } from "@sexton/sim";
+import {
+  readAudit,
+  readHoldings,
+  readMeta,
+  readSavedHoldings,
+  readState,
+  SAVE_TICKS,
+  saveHoldings,
+  verifyWorld,
+} from "@sexton/db";
+import { emptyHoldings, stateOf, validateCommand } from "@sexton/sim";
 import { KEPT, LOADOUT, tally, tinyCatalog } from "@sexton/sim/testing";
 import { expect, test } from "vitest";
 import { joinWith, TestEngine } from "../harness/index.ts";
 
 const savedRow = (engine, playerId) => {
-  const json = engine.db.$client.prepare("select holdings from holdings where player_id = ?").pluck().get(playerId);
-  return json && tally(JSON.parse(json).inventory);
+  const row = readSavedHoldings(engine.db, playerId);
+  return row && tally(row.holdings.inventory);
 };
 const held = (engine, playerId) => tally(readHoldings(engine.db, playerId).inventory);
 const kill = (playerId) => ({ type: "player.kill", playerId });
 const grant = (playerId, quantity, rest) => ({ type: "item.grant", playerId, itemId: "coins", quantity, ...rest });
 
-test("holdings are read as the saved row plus the ledger after it, and are saved within ten ticks", () => {
+test("holdings are read as the saved row plus the ledger after it, and are saved within 32 ticks", () => {
   const engine = new TestEngine();
   engine.send(...joinWith("ann"));
   expect([savedRow(engine, "ann"), held(engine, "ann")]).toEqual([undefined, LOADOUT]);
-  engine.advance(10);
+  engine.advance(SAVE_TICKS);
   expect(savedRow(engine, "ann")).toEqual(LOADOUT);
   expect(readMeta(engine.db).savedThroughEntry).toBe(engine.world.counters.ledgerEntry);
+});
+
+test("a save doesn't wait for the disk, and the next tick's commit does again", () => {
+  const engine = new TestEngine();
+  engine.send(...joinWith("ann"));
+  const modes: unknown[] = [];
+  const { $client } = engine.db;
+  $client.function("note", (table, mode) => modes.push(`${table} ${mode}`));
+  for (const table of ["holdings", "deaths"])
+    $client.exec(`create temp trigger note_${table} after insert on ${table}
+      begin select note('${table}', synchronous) from pragma_synchronous; end`);
+  engine.advance(SAVE_TICKS);
+  engine.send(kill("ann"));
+  expect(modes).toEqual(["holdings 1", "deaths 2"]);
 });
 
 test("both sides of an unsaved trade read it from the ledger", () => {
@@ -38,7 +61,7 @@ test("both sides of an unsaved trade read it from the ledger", () => {
 test("a death is saved in its own tick", () => {
   const engine = new TestEngine();
   engine.send(...joinWith("ann"));
-  engine.advance(10);
+  engine.advance(SAVE_TICKS);
   engine.send(kill("ann"));
   expect(savedRow(engine, "ann")).toEqual({});
 });
@@ -46,7 +69,7 @@ test("a death is saved in its own tick", () => {
 test("a save never replaces a newer row", () => {
   const engine = new TestEngine();
   engine.send(...joinWith("ann"));
-  engine.advance(10);
+  engine.advance(SAVE_TICKS);
   saveHoldings(engine.db, {
     players: [{ playerId: "ann", holdings: emptyHoldings() }],
     throughEntry: 1,
@@ -58,10 +81,10 @@ test("a save never replaces a newer row", () => {
 test("while a player has a retry job only that job saves them, and after a failed one ordinary saves resume", () => {
   const engine = new TestEngine();
   engine.send(...joinWith("ann"));
-  engine.advance(10);
+  engine.advance(SAVE_TICKS);
   engine.faults.arm({ fault: "death_save", count: 2 });
   expect(engine.play([kill("ann")]).toRetry).toEqual(["ann"]);
-  engine.advance(30);
+  engine.advance(2 * SAVE_TICKS);
   expect([savedRow(engine, "ann"), held(engine, "ann"), engine.unsavedPlayers]).toEqual([LOADOUT, KEPT, 1]);
 
   expect(() => engine.retrySave("ann")).toThrow("an injected fault");
@@ -76,7 +99,7 @@ test("while a player has a retry job only that job saves them, and after a faile
 test("a retry that runs while a tick waits for its commit saves only what is durable", () => {
   const engine = new TestEngine();
   engine.send(...joinWith("ann", { coins: 1 }));
-  engine.step([admit(grant("ann", 100), "game")]);
+  engine.step([validateCommand(grant("ann", 100), "game")]);
   engine.retrySave("ann");
   const after = engine.restart();
   expect([savedRow(after, "ann"), verifyWorld(after.db).problems]).toEqual([{ coins: 1 }, []]);
@@ -87,7 +110,7 @@ test("a failed commit writes nothing, and the same tick is then written once", (
   engine.send(...joinWith("ann"));
   const before = readState(engine.db);
   engine.faults.arm({ fault: "tick_commit" });
-  const stepped = engine.step([admit(kill("ann"), "game")]);
+  const stepped = engine.step([validateCommand(kill("ann"), "game")]);
   expect(() => engine.commit(stepped)).toThrow("an injected fault");
   expect(readState(engine.db)).toEqual(before);
   expect(() => engine.step([])).toThrow("The engine is stepped");

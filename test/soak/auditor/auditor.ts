@@ -1,12 +1,20 @@
 import { accountKey, Books } from "./books.ts";
+import { ManifestHistory } from "./manifests.ts";
 import { Promises } from "./promises.ts";
 import { Store, type StoredDeath, type StoredGravestone, type StoredStack } from "./store.ts";
-import { Finding, Tally, type Units } from "./tally.ts";
+import { Finding, Tally, type Units, unitKey } from "./tally.ts";
+
+type Slotted = Units & { slot?: number };
 
 /** A player's holdings, as the product reads them. */
 export interface Holder {
   playerId: string;
-  holdings: { inventory: Units[]; delivery: Units[]; equipment: Record<string, Units | undefined> };
+  holdings: {
+    inventory: Slotted[];
+    delivery: Units[];
+    equipment: Record<string, Units | undefined>;
+    containers?: Record<string, Slotted[]>;
+  };
 }
 
 const LARGEST_STACK = 2 ** 31 - 1;
@@ -14,7 +22,8 @@ const LARGEST_STACK = 2 ** 31 - 1;
 /** Checks a world's file against its own sums. Each check throws a `Finding`. */
 export class Auditor {
   readonly promises = new Promises();
-  readonly #books = new Books();
+  readonly manifests = new ManifestHistory();
+  readonly #books = new Books(this.manifests);
   readonly #store: Store;
 
   constructor(worldFile: string) {
@@ -31,14 +40,30 @@ export class Auditor {
     for (const entry of store.entriesAfter(this.#books.lastEntryId)) this.#books.post(entry);
     const [deaths, gravestones, stacks] = [store.liveDeaths(), store.gravestones(), store.stacks()];
 
-    const found = new Tally();
-    for (const holder of everyone) countHoldings(found, holder);
-    for (const { deathId, lock } of deaths) {
-      found.addAll(accountKey("lock", deathId), lock?.held);
-      found.addAll(accountKey("kept", deathId), lock?.heldKept);
+    const accounts: [key: string, units: readonly Units[]][] = [];
+    const hold = (kind: string, id: string, units: readonly Units[] = []) =>
+      accounts.push([accountKey(kind, id), units]);
+    for (const { playerId, holdings } of everyone) {
+      const containers = Object.entries(holdings.containers ?? {}).map(
+        ([name, list]) => [`container:${name}`, list] as const,
+      );
+      for (const [kind, list] of [["inventory", holdings.inventory] as const, ...containers]) {
+        checkSlots(`${kind} of ${playerId}`, list, this.manifests.mostSlots.get(kind) ?? 0);
+        hold(kind, playerId, list);
+      }
+      hold("delivery", playerId, holdings.delivery);
+      for (const [slot, worn] of Object.entries(holdings.equipment)) hold(slot, playerId, worn && [worn]);
     }
-    for (const { gravestoneId, items } of gravestones) found.addAll(accountKey("gravestone", gravestoneId), items);
-    for (const stack of stacks) found.addAll(accountKey("ground", `ground_${stack.serial}`), [stack]);
+    for (const { deathId, lock } of deaths) {
+      hold("lock", deathId, lock?.held);
+      hold("kept", deathId, lock?.heldKept);
+    }
+    for (const { gravestoneId, items } of gravestones) hold("gravestone", gravestoneId, items);
+    for (const stack of stacks) hold("ground", `ground_${stack.serial}`, [stack]);
+
+    this.#books.instances.check(accounts.flatMap(([, units]) => units));
+    const found = new Tally();
+    for (const [key, units] of accounts) found.addAll(key, units, unitKey);
     found.mustEqual(
       this.#books.balances,
       (key, held, owed) => `${key}: ${held} are there, but the ledger says ${owed}`,
@@ -50,7 +75,7 @@ export class Auditor {
   }
 
   /** Checks the whole history. Call after a last `audit`. */
-  closeBooks(staffCommands: number): { deaths: number } {
+  closeBooks(staffCommands: number): { deaths: number; copiesReclaimed: number; boundOnGround: number } {
     const { flows } = this.promises;
     flows.addAll("sink ground_full ", this.#store.lostToFullGround());
     flows.mustEqual(
@@ -65,7 +90,11 @@ export class Auditor {
     }
     const rows = this.#store.staffAuditRows();
     if (rows !== staffCommands) throw new Finding(`${staffCommands} staff commands left ${rows} audit rows`);
-    return { deaths: deaths.length };
+    return {
+      deaths: deaths.length,
+      copiesReclaimed: this.#books.copiesReclaimed,
+      boundOnGround: this.#books.binding.groundMoves,
+    };
   }
 
   close(): void {
@@ -73,12 +102,13 @@ export class Auditor {
   }
 }
 
-function countHoldings(found: Tally, { playerId, holdings: { inventory, delivery, equipment } }: Holder): void {
-  found.addAll(accountKey("inventory", playerId), inventory);
-  found.addAll(accountKey("delivery", playerId), delivery);
-  for (const [slot, worn] of Object.entries(equipment)) found.addAll(accountKey(slot, playerId), worn && [worn]);
-  if (inventory.some(({ quantity }) => quantity < 1 || quantity > LARGEST_STACK)) {
-    throw new Finding(`A slot of ${playerId} is empty or holds more than a stack`);
+function checkSlots(place: string, list: Slotted[], slots: number): void {
+  const taken = new Set<number>();
+  for (const { slot = -1, quantity } of list) {
+    if (slot < 0 || slot >= slots) throw new Finding(`The ${place} has an entry in no slot of its ${slots}: ${slot}`);
+    if (taken.has(slot)) throw new Finding(`Slot ${slot} of the ${place} is shared`);
+    taken.add(slot);
+    if (quantity < 1 || quantity > LARGEST_STACK) throw new Finding(`Slot ${slot} of the ${place} holds ${quantity}`);
   }
 }
 
@@ -104,7 +134,11 @@ function isStanding({ fate }: { fate: string }): boolean {
 }
 
 function checkDeadlines(tick: number, gravestones: StoredGravestone[], stacks: StoredStack[]): void {
-  const gravestone = gravestones.find(({ expiresAtTick, items }) => expiresAtTick <= tick || items.length === 0);
+  const paused = gravestones.find(({ pausedAtTick, ownerOnline }) => pausedAtTick !== null && ownerOnline);
+  if (paused) throw new Finding(`${paused.gravestoneId} is paused, though its owner is online`);
+  const gravestone = gravestones.find(
+    ({ expiresAtTick, pausedAtTick, items }) => (pausedAtTick === null && expiresAtTick <= tick) || items.length === 0,
+  );
   if (gravestone) throw new Finding(`${gravestone.gravestoneId} still stands, though it is empty or past its time`);
   const stack = stacks.find(
     ({ despawnTick, protectionTick }) => Math.min(despawnTick, protectionTick ?? despawnTick) <= tick,

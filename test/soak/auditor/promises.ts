@@ -1,20 +1,28 @@
 // What the answers and events told the game was created and destroyed, worked out without the ledger.
-import { Tally, type Units } from "./tally.ts";
+import { Finding, madeKey, Tally, type Units } from "./tally.ts";
 
 /** The fields of commands and results that say how many units came or went. */
 export interface Asked extends Partial<Units> {
   type: string;
   dryRun?: boolean;
+  includeTaken?: boolean;
+  fromTaker?: boolean;
+  toPlayerId?: string;
   items?: Units[];
   loadout?: Units[];
   moves?: (Units & { from?: string; to?: string })[];
+  inventory?: Units[];
+  equipment?: Record<string, Units | undefined>;
+  containers?: Record<string, Units[]>;
 }
 
 export interface Answered {
   ok: boolean;
+  skipped?: boolean;
   items?: Units[];
   recreated?: Units[];
   minted?: Units[];
+  takers?: unknown[];
 }
 
 export interface Told {
@@ -24,13 +32,20 @@ export interface Told {
   cause?: string;
 }
 
+export const updateKey = ({ instanceId, data }: { instanceId?: string | null; data?: unknown }) =>
+  `update ${instanceId} ${JSON.stringify(data)}`;
+
 export class Promises {
-  /** Units by source or sink and item, keyed as in `source grant coins`. */
+  /** Units by source or sink and item, keyed as in `source grant coins`. New units are told apart by their data. */
   readonly flows = new Tally();
 
   noteCommand(asked: Asked, answered: Answered): void {
-    if (!answered.ok || asked.dryRun) return;
-    for (const [end, units] of flowsOf(asked, answered)) this.flows.addAll(`${end} `, units);
+    if (!answered.ok || asked.dryRun || answered.skipped) return;
+    if (asked.type === "item.update") this.flows.add(updateKey(asked), 1);
+    if (answered.minted?.length && !asked.includeTaken) throw new Finding("A plain restore minted taken units");
+    if (answered.takers?.length && !asked.fromTaker) throw new Finding("A plain restore took units from a taker");
+    for (const [end, units] of flowsOf(asked, answered))
+      this.flows.addAll(`${end} `, units, end.startsWith("source") ? madeKey : undefined);
   }
 
   noteEvent({ type, itemType, quantity = 0, cause }: Told): void {
@@ -39,14 +54,19 @@ export class Promises {
 }
 
 function flowsOf(asked: Asked, answered: Answered): [end: string, units: Units[] | undefined][] {
-  const { itemId = "", quantity = 0, moves } = asked;
+  const { itemId = "", quantity = 0, data, moves } = asked;
   switch (asked.type) {
     case "item.grant":
-      return [["source grant", [{ itemId, quantity }]]];
+      return [["source grant", [{ itemId, quantity, data }]]];
     case "ground.spawn":
-      return [["source spawn", [{ itemId, quantity }]]];
+      return [["source spawn", [{ itemId, quantity, data }]]];
     case "item.consume":
       return [["sink consumed", [{ itemId, quantity }]]];
+    case "player.import": {
+      const { inventory = [], equipment = {}, containers = {} } = asked;
+      const lists = [inventory, ...Object.values(equipment), ...Object.values(containers)];
+      return [["source import", lists.flatMap((units) => units ?? [])]];
+    }
     case "mob.kill":
       return [["source loot", answered.items]];
     case "resource.gather":
@@ -56,7 +76,9 @@ function flowsOf(asked: Asked, answered: Answered): [end: string, units: Units[]
     case "staff.testDeath":
       return [["source test", asked.loadout]];
     case "staff.reclaim":
-      return [["sink reclaimed", answered.items]];
+      return [["sink reclaimed", asked.items ?? answered.items]];
+    case "staff.confiscate":
+      return asked.toPlayerId === undefined ? [["sink confiscated", asked.items]] : [];
     case "staff.restore":
       return [
         ["source recreated", answered.recreated],

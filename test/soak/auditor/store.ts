@@ -1,51 +1,19 @@
 // The world's file, read with plain SQL on a connection of the auditor's own.
 import Database from "better-sqlite3";
+import { type Entry, entriesAfter } from "./ledger-blocks.ts";
+import { Records, type StoredDeath, type StoredGravestone, type StoredStack } from "./records.ts";
 import type { Units } from "./tally.ts";
 
-export type Entry = [
-  id: number,
-  itemId: string,
-  quantity: number,
-  fromKind: string,
-  fromId: string,
-  toKind: string,
-  toId: string,
-  deathId: string | null,
-];
-
-export interface StoredDeath {
-  deathId: string;
-  playerId: string;
-  respawned: boolean;
-  carried: Units[];
-  fates: (Units & { fate: string })[];
-  lock: { held: Units[]; heldKept: Units[]; clearedTick: number | null } | null;
-}
-
-export interface StoredStack extends Units {
-  serial: number;
-  despawnTick: number;
-  protectionTick: number | null;
-  lots: { quantity: number; deathId?: string }[];
-}
-
-export interface StoredGravestone {
-  gravestoneId: string;
-  deathId: string;
-  expiresAtTick: number;
-  items: Units[];
-}
-
-const DEATH = `select '{"deathId":' || json_quote(death_id) || ',"playerId":' || json_quote(player_id)
-  || ',"respawned":' || iif(respawned_tick is null, 'false', 'true')
-  || ',"carried":' || carried || ',"fates":' || fates || ',"lock":' || coalesce(lock, 'null') || '}' from deaths`;
+export type { Entry, StoredDeath, StoredGravestone, StoredStack };
 
 export class Store {
   readonly #db: Database.Database;
+  readonly #records: Records;
   readonly #statements = new Map<string, Database.Statement>();
 
   constructor(file: string) {
     this.#db = new Database(file, { readonly: true });
+    this.#records = new Records(this.#db);
   }
 
   /** Each row of `query` is one JSON text, which crosses into JavaScript faster than its columns would. */
@@ -60,26 +28,23 @@ export class Store {
   }
 
   entriesAfter(id: number): Entry[] {
-    const columns = "id, item_id, quantity, from_kind, from_id, to_kind, to_id, death_id";
-    return this.#read(`select json_array(${columns}) from ledger where id > ? order by id`, id);
+    return entriesAfter(this.#db, id);
   }
 
   liveDeaths(): StoredDeath[] {
-    return this.#read(`${DEATH} where live = 1`);
+    return this.#records.deaths("live = 1");
   }
 
   allDeaths(): StoredDeath[] {
-    return this.#read(DEATH);
+    return this.#records.deaths();
   }
 
   gravestones(): StoredGravestone[] {
-    return this.#read(`select json_object('gravestoneId', gravestone_id, 'deathId', death_id,
-      'expiresAtTick', expires_at_tick, 'items', json(items)) from gravestones where removed_tick is null`);
+    return this.#records.gravestones();
   }
 
   stacks(): StoredStack[] {
-    return this.#read(`select json_object('serial', serial, 'itemId', item_id, 'quantity', quantity,
-      'despawnTick', despawn_tick, 'protectionTick', loot_protection_tick, 'lots', json(lots)) from ground_stacks`);
+    return this.#records.stacks();
   }
 
   /** What the audit log says that a full ground destroyed. */
@@ -88,7 +53,9 @@ export class Store {
   }
 
   staffAuditRows(): number {
-    return this.#read<number>("select count(*) from audit where action like 'staff.%'")[0] ?? 0;
+    // A command has a further row under each other player whom it touched.
+    const query = "select count(*) from audit where action like 'staff.%' and details ->> 'mainPlayerId' is null";
+    return this.#read<number>(query)[0] ?? 0;
   }
 
   close(): void {

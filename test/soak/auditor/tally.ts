@@ -3,7 +3,20 @@
 export interface Units {
   itemId: string;
   quantity: number;
+  instanceId?: string;
+  data?: unknown;
 }
+
+const NO_HOLDINGS = new Set(["lock", "kept", "gravestone", "ground", "source", "sink"]);
+/** Whether an account of this kind is a player's. */
+export const isHolding = (kind: string) => !NO_HOLDINGS.has(kind);
+
+/** Units with an id are counted apart from all others. */
+export const unitKey = ({ itemId, instanceId }: { itemId: string; instanceId?: string | null }) =>
+  instanceId ? `${itemId}#${instanceId}` : itemId;
+/** What the game can know of a unit before it has an id. */
+export const madeKey = ({ itemId, data }: { itemId: string; data?: unknown }) =>
+  data ? `${itemId} ${JSON.stringify(data)}` : itemId;
 
 export class Finding extends Error {
   override name = "Finding";
@@ -31,8 +44,8 @@ export class Tally {
     return count;
   }
 
-  addAll(prefix: string, list: readonly Units[] = []): void {
-    for (const { itemId, quantity } of list) this.add(prefix + itemId, quantity);
+  addAll(prefix: string, list: readonly Units[] = [], keyOf = ({ itemId }: Units) => itemId): void {
+    for (const units of list) this.add(prefix + keyOf(units), units.quantity);
   }
 
   /** `explain` says what it means for the two to differ. */

@@ -1,6 +1,6 @@
 // Manifests on tiny limits, so that every cap and timer is hit all the time.
-import type { Catalog, ItemDefinition, Rules } from "@sexton/sim";
-import { type CatalogChanges, drop, resource, tinyCatalog } from "@sexton/sim/testing";
+import type { Catalog, ItemDefinition, LootEntry, Rules } from "@sexton/sim";
+import { area, type CatalogChanges, drop, resource, TOWN, tinyCatalog } from "@sexton/sim/testing";
 import type { Dice } from "../../../apps/worker/src/demo/dice.ts";
 
 const STANDARD = tinyCatalog();
@@ -21,6 +21,34 @@ const RESOURCES = [...STANDARD.resources, FISHING_SPOT].map((definition) => ({
 }));
 export const RESOURCE_IDS = RESOURCES.map(({ id }) => id);
 
+/** One is also the name of a method that every object has. */
+export const CONTAINER_NAMES = ["bank", "bag", "valueOf"];
+export const LAYERS = ["attic", "raid@1_2"];
+
+function randomContainers(dice: Dice): Rules["containers"] {
+  const usual = { bank: { stackAll: true, onDeath: "keep" }, bag: { stackAll: false, onDeath: "drop" } } as const;
+  const kinds = [...Object.values(usual), { stackAll: false, onDeath: "keep" } as const];
+  const containers: Rules["containers"] = {};
+  for (const [index, name] of CONTAINER_NAMES.entries()) {
+    const kind = dice.chance(0.8) ? kinds[index] : dice.pick(kinds);
+    // A long list is indexed, which is other code.
+    const slots = dice.chance(0.15) ? dice.between(50, 70) : dice.between(1, 8);
+    if (kind && dice.chance(0.8)) containers[name] = { ...kind, slots };
+  }
+  return containers;
+}
+
+/** One world in five has none of these. */
+function optionalRules(dice: Dice): Partial<Rules> {
+  if (dice.chance(0.2)) return {};
+  return {
+    containers: randomContainers(dice),
+    bindUntradeables: dice.chance(0.6),
+    gravestonePausesOffline: dice.chance(0.5),
+    worldBounds: dice.pick([10_000, 251, 20_000_000]),
+  };
+}
+
 export function randomRules(dice: Dice, players: number): Partial<Rules> {
   const inventorySlots = dice.between(1, 8);
   return {
@@ -37,6 +65,7 @@ export function randomRules(dice: Dice, players: number): Partial<Rules> {
     lootProtectionTicks: dice.between(0, 3),
     maxPileSize: dice.between(1, 8),
     maxGroundItems: dice.between(1, 4 + players),
+    ...optionalRules(dice),
   };
 }
 
@@ -47,6 +76,8 @@ function randomChange(dice: Dice, { stackable }: ItemDefinition): Partial<ItemDe
     { value: dice.between(0, 1000) },
     { equipSlot: dice.pick(["2h", "shield", "arrows", undefined] as const) },
     { tradeable: false },
+    { tradeable: false },
+    { onDeath: dice.pick(["keep", "destroy"] as const) },
   ];
   return dice.chance(0.2) ? null : (dice.pick(changes) ?? {});
 }
@@ -57,17 +88,27 @@ export function randomCatalog(dice: Dice, players: number): Catalog {
   for (const item of STANDARD.items) if (dice.chance(0.3)) items[item.id] = randomChange(dice, item);
 
   // The manifest reader skips references to undefined items, so a catalog never has any.
-  const defined = <Entry extends { itemId: string }>(entries: Entry[]) =>
-    entries.filter(({ itemId }) => items[itemId] !== null);
+  const defined = <Entry extends LootEntry>(entries: Entry[]) =>
+    entries.filter((entry: LootEntry) => "table" in entry || items[entry.itemId] !== null);
+  const resources = RESOURCES.filter(() => dice.chance(0.9));
+  const rare = { id: "rare", always: defined([drop("quest_key")]), weighted: [], chanced: [] };
   return tinyCatalog({
     items,
+    lootTables: [rare],
+    areas: [...STANDARD.areas, { ...area("attic", "WILDERNESS", [-100, 100, -100, 100]), layer: "attic" }],
+    nodes: resources.flatMap(({ id }, index) =>
+      dice.chance(0.3) ? [{ nodeId: `node-${index}`, resourceId: id, position: TOWN }] : [],
+    ),
     rules: randomRules(dice, players),
     npcs: STANDARD.npcs.map((npc) => ({
       ...npc,
       always: defined(npc.always),
       weighted: defined(npc.weighted),
-      chanced: defined([{ ...drop("arrows", 1, 3), chance: 0.3 }]),
+      chanced: defined([
+        { ...drop("arrows", 1, 3), chance: 0.3 },
+        { table: rare.id, rolls: 2, chance: 0.1 },
+      ]),
     })),
-    resources: RESOURCES.filter(() => dice.chance(0.9)).map((entry) => ({ ...entry, yields: defined(entry.yields) })),
+    resources: resources.map((entry) => ({ ...entry, yields: defined(entry.yields) })),
   });
 }

@@ -1,24 +1,56 @@
 // Chooses the subjects of random commands: mostly ones that exist, so that most commands get past their checks.
+
 import {
-  type Death,
   EQUIPMENT_SLOTS,
   type EquipmentSlot,
-  type Gravestone,
-  type GroundStack,
+  type ItemData,
   type ItemStack,
   MAX_STACK,
-  type Player,
   type Position,
+} from "@sexton/protocol";
+import {
+  type Death,
+  type Gravestone,
+  type GroundStack,
+  groundSerial,
+  type Player,
+  protectedFor,
+  toItem,
   type World,
 } from "@sexton/sim";
 import { ARENA, TOWN, WILDERNESS } from "@sexton/sim/testing";
 import type { Dice } from "../../../apps/worker/src/demo/dice.ts";
-import { ITEM_IDS } from "./catalogs.ts";
+import { CONTAINER_NAMES, ITEM_IDS, LAYERS } from "./catalogs.ts";
 
 /** Ids that a careless store or index would confuse with something else. */
 const AWKWARD_IDS = ["__proto__", "death_1", "grant", "1", "1.0", "a'b\"c\n", "nul\0byte", "🐉 Ω"];
 const SPOTS = [TOWN, TOWN, TOWN, WILDERNESS, WILDERNESS, ARENA];
 const MISTAKE_ODDS = 0.03;
+const AWKWARD_DATA = ["{}", '{"__proto__":{"a":1}}', '{"z":[null,1.0,-1e21],"1":"\\ud800\\u0000"}', '{"by":"🐉 \'"}'];
+
+type Entry = ItemStack & { slot?: number };
+
+/** Units as a command names them where they are held. */
+export interface Held extends Pick<ItemStack, "itemId" | "quantity"> {
+  playerId: string;
+  container?: string;
+  slot?: number;
+}
+
+export interface PastRestore {
+  deathId: string;
+  restoreId?: string;
+  items: ItemStack[];
+}
+
+/** Units of one player's death that another set out to pick up. */
+export interface Theft extends ItemStack {
+  by: string;
+  ownerId: string;
+  deathId: string;
+}
+
+const THEFTS_REMEMBERED = 5;
 
 export class Scene {
   readonly dice: Dice;
@@ -31,9 +63,22 @@ export class Scene {
   readonly #stacks: GroundStack[];
   readonly #gravestones: Gravestone[];
   readonly #deaths: Death[];
+  readonly #restores: readonly PastRestore[];
+  readonly #thefts: Theft[];
 
-  /** The world as it stands before a tick. Commands later in that tick will find some of it gone. */
-  constructor(dice: Dice, world: World, population: number) {
+  /**
+   * The world as it stands before a tick. Commands later in that tick will find some of it gone.
+   * `restores` are the latest, most of whose deaths have left memory. The scene adds to `thefts`.
+   */
+  constructor(
+    dice: Dice,
+    world: World,
+    population: number,
+    restores: readonly PastRestore[] = [],
+    thefts: Theft[] = [],
+  ) {
+    this.#thefts = thefts;
+    this.#restores = restores;
     this.dice = dice;
     this.#world = world;
     this.#population = population;
@@ -52,8 +97,18 @@ export class Scene {
 
   /** Any of the world's population, whether or not they have ever joined. */
   anyone(): string {
+    if (this.dice.chance(0.1)) return this.#importedAt(this.dice.between(0, this.#world.tick));
     const index = this.dice.between(0, this.#population - 1);
     return (index % 2 === 1 && AWKWARD_IDS[index >> 1]) || `p${index}`;
+  }
+
+  /** Mostly one that nobody has, now and then one that was imported or has played. */
+  toImport(): string {
+    return this.dice.chance(0.8) ? this.#importedAt(this.#world.tick + 1) : this.anyone();
+  }
+
+  #importedAt(tick: number): string {
+    return `i${tick}-${this.dice.between(0, this.#population >> 5)}`;
   }
 
   #among(players: Player[]): string {
@@ -74,22 +129,76 @@ export class Scene {
     return { itemId: this.dice.pick(ITEM_IDS) ?? "", quantity: this.quantity() };
   }
 
+  data(): ItemData {
+    return this.dice.chance(0.1)
+      ? JSON.parse(this.dice.pick(AWKWARD_DATA) ?? "{}")
+      : { charges: this.dice.between(0, 999) };
+  }
+
+  /** What the game creates: often a unit with its own data. */
+  newItem(): ItemStack {
+    const item = this.item();
+    const stacks = this.#world.catalog.items.get(item.itemId)?.stackable;
+    return this.dice.chance(stacks ? MISTAKE_ODDS : 0.4)
+      ? { itemId: item.itemId, quantity: 1, data: this.data() }
+      : item;
+  }
+
   /** Some of what is listed, and now and then one unit too many. */
   partOf(items: readonly ItemStack[] = []): ItemStack {
-    const { itemId, quantity: all } = this.dice.pick(items) ?? this.item();
+    const { itemId, quantity: all, instanceId } = this.dice.pick(items) ?? this.item();
     const quantity = this.dice.chance(0.5) ? all : this.dice.between(1, all);
-    return { itemId, quantity: Math.min(MAX_STACK, quantity + Number(this.dice.chance(0.1))) };
+    const part = { itemId, quantity: Math.min(MAX_STACK, quantity + Number(this.dice.chance(0.1))) };
+    return instanceId !== undefined && this.dice.chance(0.9) ? { ...part, instanceId } : part;
   }
 
-  holding(): ItemStack & { playerId: string } {
+  /** Mostly one that the rules declare. */
+  container(): string {
+    const declared = Object.keys(this.#world.catalog.rules.containers);
+    const any = [...CONTAINER_NAMES, "inventory", "equipment", "delivery"];
+    return this.dice.pick(this.dice.chance(MISTAKE_ODDS * 2) ? any : declared) ?? "inventory";
+  }
+
+  /** Now and then one past the end. */
+  slotIn(container = "inventory"): number {
+    const { inventorySlots, containers } = this.#world.catalog.rules;
+    const slots = new Map(Object.entries(containers)).get(container)?.slots ?? inventorySlots;
+    return this.dice.between(0, this.dice.chance(0.1) ? slots : slots - 1);
+  }
+
+  /** Those that hold something. The inventory's name is left out. */
+  #placesOf(playerId: string): [container: string | undefined, entries: Entry[]][] {
+    const { inventory = [], equipment = {}, containers = {} } = this.#world.players.get(playerId)?.holdings ?? {};
+    const others = Object.entries<Entry[]>({ ...containers, equipment: Object.values(equipment) });
+    return [[undefined, inventory], ...others.filter(([, entries]) => entries.length > 0)];
+  }
+
+  /** A slot that is named was right before the tick, so it is often stale by its turn. Some were never right. */
+  holding(elsewhereOdds = 0.5, slotOdds = 0.4): Held {
     const playerId = this.active();
-    return { playerId, ...this.partOf(this.#world.players.get(playerId)?.holdings.inventory) };
+    const places = this.#placesOf(playerId);
+    const [container, entries] = (this.dice.chance(elsewhereOdds) ? this.dice.pick(places) : places[0]) ?? [
+      undefined,
+      [],
+    ];
+    const entry = this.dice.pick(entries);
+    const { itemId, quantity } = this.partOf(entry && [entry]);
+    const slot = this.maybe(slotOdds, () => (this.dice.chance(0.9) ? entry?.slot : this.slotIn(container)));
+    return { playerId, itemId, quantity, container, slot };
   }
 
-  wearable(): { playerId: string; itemId: string } {
-    const unwearable = ({ itemId }: ItemStack) => Number(!this.#world.catalog.items.get(itemId)?.equipSlot);
-    const { playerId, itemId } = this.dice.bestOf(2, [this.holding(), this.holding()], unwearable) ?? this.holding();
-    return { playerId, itemId };
+  /** Now and then one that lies on the ground, or none at all. */
+  instance(): { playerId: string; instanceId: string } {
+    const playerId = this.active();
+    const entries = this.dice.chance(0.1) ? this.#stacks : this.#placesOf(playerId).flatMap(([, list]) => list);
+    return { playerId, instanceId: this.dice.pick(entries.flatMap(({ instanceId }) => instanceId ?? [])) ?? "unknown" };
+  }
+
+  wearable(): Pick<Held, "playerId" | "itemId" | "slot"> {
+    const unwearable = ({ itemId }: Held) => Number(!this.#world.catalog.items.get(itemId)?.equipSlot);
+    const candidates = [this.holding(0), this.holding(0)];
+    const { playerId, itemId, slot } = this.dice.bestOf(2, candidates, unwearable) ?? this.holding(0);
+    return { playerId, itemId, slot };
   }
 
   worn(): { playerId: string; slot: EquipmentSlot } {
@@ -102,10 +211,17 @@ export class Scene {
   position(): Position {
     if (this.dice.chance(0.01)) return { x: 1e7, y: -1e7, z: -0.5 };
     const { x, y, z } = this.dice.pick(SPOTS) ?? TOWN;
-    return { x: x + this.dice.between(0, this.#population >> 4), y, z };
+    return {
+      x: x + this.dice.between(0, this.#population >> 4),
+      y,
+      z,
+      ...this.maybe(0.15, () => ({ layer: this.dice.pick(LAYERS) })),
+    };
   }
 
   pickup(): { playerId: string; entityId: string } {
+    const theft = this.maybe(0.5, () => this.steal());
+    if (theft) return theft;
     const stack = this.dice.pick(this.#stacks);
     // The next id belongs to a stack that an earlier command of this tick may make.
     const entityId = stack && this.dice.chance(0.9) ? stack.entityId : `ground_${this.#world.counters.groundStack + 1}`;
@@ -126,7 +242,40 @@ export class Scene {
     return live ?? { deathId: `death_${this.#world.counters.death + 2 - this.dice.between(0, this.#population)}` };
   }
 
+  /** Leans to deaths that were looted or restored, so that one death is minted, reclaimed and restored again. */
+  disputedDeath(restoredOdds: number): ReturnType<Scene["death"]> {
+    const deathId = this.maybe(restoredOdds, () => this.pastRestore()?.deathId);
+    if (deathId !== undefined) return { deathId };
+    const disputes = ({ fates }: Death) => fates.filter(({ fate }) => fate === "taken" || fate === "restored").length;
+    return this.maybe(0.4, () => this.dice.bestOf(4, this.#deaths, (death) => -disputes(death))) ?? this.death();
+  }
+
+  pastRestore(): PastRestore | undefined {
+    return this.dice.pick(this.#restores);
+  }
+
+  /** A pickup from a death, by whoever may. */
+  steal(): { playerId: string; entityId: string } | undefined {
+    const death = this.dice.pick(this.#deaths.filter(({ groundItemIds, test }) => groundItemIds.length > 0 && !test));
+    const stack = death && this.#world.groundStacks.get(groundSerial(this.dice.pick(death.groundItemIds) ?? ""));
+    if (!death || !stack) return undefined;
+    const { deathId, playerId: ownerId } = death;
+    const by = protectedFor(stack) ?? this.active();
+    if (by !== ownerId && this.#thefts.push({ ...toItem(stack), by, ownerId, deathId }) > THEFTS_REMEMBERED)
+      this.#thefts.shift();
+    return { playerId: by, entityId: stack.entityId };
+  }
+
+  theft(): Theft | undefined {
+    return this.dice.pick(this.#thefts);
+  }
+
+  everythingOf(playerId: string): ItemStack[] {
+    const delivery = this.#world.players.get(playerId)?.holdings.delivery ?? [];
+    return [...delivery, ...this.#placesOf(playerId).flatMap(([, entries]) => entries)];
+  }
+
   nodeId(): string {
-    return `node-${this.dice.between(0, this.#population >> 2)}`;
+    return `node-${this.dice.between(0, 2 + (this.#population >> 2))}`;
   }
 }

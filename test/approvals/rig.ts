@@ -5,9 +5,9 @@ import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { readDeath, readPlayer } from "@sexton/db";
 import { countUnits, withFate } from "@sexton/sim";
-import { afterAll, beforeAll, beforeEach } from "vitest";
-import { carryOn } from "../../apps/console/src/approvals/courier";
-import { openTestConsole } from "../../apps/console/src/server/testing";
+import { afterAll, beforeAll, beforeEach, vi } from "vitest";
+import { sendNext } from "../../apps/console/src/approvals/background";
+import { openTestConsole } from "../../apps/console/src/frame/testing";
 import { STAFF_TOKEN, TestWorker } from "../harness/index.ts";
 
 /** A shark is worth 800, so twelve fit under this and thirteen don't. */
@@ -38,48 +38,64 @@ async function openLine(worker) {
 }
 
 /** One world for the tests of a file. Each test makes players of its own. */
-export function sharedDesk() {
+export function sharedRig() {
   let players = 0;
-  const desk = {
-    worldDb: () => desk.app.worldFile.open().db,
+  const rig = {
+    worldDb: () => rig.app.worldFile.read(({ db }) => db),
 
     async join() {
       const playerId = `player-${++players}`;
-      await desk.worker.ok({ type: "player.join", playerId });
+      await rig.worker.ok({ type: "player.join", playerId });
       return playerId;
     },
 
     /** Drops that many sharks on a wilderness tile of their own, where `thief` may take them, and respawns. */
     async die(count, { playerId = undefined, thief = undefined, zoneType = undefined } = {}) {
-      const id = playerId ?? (await desk.join());
+      const id = playerId ?? (await rig.join());
       const position = { ...WILDERNESS, z: (++players % 100) - 50 };
-      const { deathId } = await desk.worker.ok(
+      const { deathId } = await rig.worker.ok(
         { type: "item.grant", playerId: id, itemId: "shark", quantity: count },
         { type: "player.kill", playerId: id, position, killerId: thief, zoneType },
       );
-      await desk.worker.ok({ type: "player.respawn", playerId: id });
+      await rig.worker.ok({ type: "player.respawn", playerId: id });
       return { playerId: id, deathId };
     },
 
     pickUp(playerId, deathId, count) {
-      const entityIds = readDeath(desk.worldDb(), deathId).groundItemIds.slice(0, count);
-      return desk.worker.ok(...entityIds.map((entityId) => ({ type: "item.pickup", playerId, entityId })));
+      const entityIds = readDeath(rig.worldDb(), deathId).groundItemIds.slice(0, count);
+      return rig.worker.ok(...entityIds.map((entityId) => ({ type: "item.pickup", playerId, entityId })));
     },
 
-    restored: (deathId) => countUnits(withFate(readDeath(desk.worldDb(), deathId), "restored"), "shark"),
+    restored: (deathId) => countUnits(withFate(readDeath(rig.worldDb(), deathId), "restored"), "shark"),
 
     held(playerId, itemId = "shark") {
-      const { inventory, delivery } = readPlayer(desk.worldDb(), playerId).holdings;
+      const { inventory, delivery } = readPlayer(rig.worldDb(), playerId).holdings;
       return countUnits([...inventory, ...delivery], itemId);
     },
 
     /** Does what the console does unasked, until it is idle or gets no answer. */
-    async runCourier() {
-      while (await carryOn(desk.app));
+    async sendAll() {
+      while (await sendNext(rig.app));
+    },
+
+    /** Runs `interlude` between the reader's next answer that `matches` and its arrival, and gives its result. */
+    delayAnswer(matches, interlude) {
+      const { worldFile } = rig.app;
+      const read = worldFile.read.bind(worldFile);
+      return new Promise((resolve) => {
+        const spy = vi.spyOn(worldFile, "read").mockImplementation((question) => {
+          const answer = read(question);
+          if (!matches(answer)) return answer;
+          spy.mockRestore();
+          const result = interlude();
+          resolve(result);
+          return result.then(() => answer);
+        });
+      });
     },
 
     staffAudit: (key, id) =>
-      desk.app.staffDb.$client
+      rig.app.staffDb.$client
         .prepare(
           `select action, actor, failure_reason as failure from audit where details ->> '${key}' = ? order by id`,
         )
@@ -88,25 +104,25 @@ export function sharedDesk() {
   };
 
   beforeAll(async () => {
-    desk.worker = await TestWorker.start();
-    desk.line = await openLine(desk.worker);
-    desk.app = openTestConsole({
-      SEXTON_DATA: desk.worker.dataDir,
-      SEXTON_WORKER_URL: desk.line.url,
+    rig.worker = await TestWorker.start();
+    rig.line = await openLine(rig.worker);
+    rig.app = openTestConsole({
+      SEXTON_DATA: rig.worker.dataDir,
+      SEXTON_WORKER_URL: rig.line.url,
       SEXTON_STAFF_TOKEN: STAFF_TOKEN,
       SEXTON_APPROVAL_THRESHOLD: String(THRESHOLD),
     });
-    desk.sam = await desk.app.callerFor("support", "Sam");
-    desk.ada = await desk.app.callerFor("admin", "Ada");
-    desk.alan = await desk.app.callerFor("admin", "Alan");
+    rig.sam = await rig.app.callerFor("support", "Sam");
+    rig.ada = await rig.app.callerFor("admin", "Ada");
+    rig.alan = await rig.app.callerFor("admin", "Alan");
   });
   beforeEach(() => {
-    desk.line.cut = undefined;
+    rig.line.cut = undefined;
   });
   afterAll(async () => {
-    desk.app.close();
-    desk.line.server.close();
-    await desk.worker.stop();
+    rig.app.close();
+    rig.line.server.close();
+    await rig.worker.stop();
   });
-  return desk;
+  return rig;
 }
