@@ -1,4 +1,5 @@
-ARG NODE_VERSION=24
+# On Node 24, a better-sqlite3 that has to be compiled is unusable: see docs/installing.md.
+ARG NODE_VERSION=22
 
 # The full image has the compiler that better-sqlite3 needs where it can't download a binary.
 FROM node:${NODE_VERSION}-bookworm AS build

@@ -44,7 +44,11 @@ function pack() {
 
 /** @param {string} source */
 function install(source) {
-  writeFileSync(join(project, "package.json"), JSON.stringify({ name: "game", private: true, type: "module" }));
+  // What npm 12 asks of a project, as docs/installing.md describes.
+  const allowScripts = { "better-sqlite3": true };
+  const manifest = { name: "game", private: true, type: "module", allowScripts };
+  writeFileSync(join(project, "package.json"), JSON.stringify(manifest));
+  writeFileSync(join(project, ".npmrc"), "allow-git=root\n");
   inProject(
     `Installing ${source}`,
     npm("install", "--no-audit", "--no-fund", "--prefer-offline", source, "@types/node@20"),

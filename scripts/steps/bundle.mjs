@@ -20,7 +20,7 @@ export function bundleOptions(...plugins) {
       { in: "apps/cli/src/sexton.ts", out: "sexton" },
       { in: "apps/cli/src/console/console-server.ts", out: "console-server" },
       { in: "packages/client/src/index.ts", out: "client" },
-      { in: "packages/sim/src/index.ts", out: "sim" },
+      { in: "packages/public/src/sim.ts", out: "sim" },
       ...threads,
     ],
     outdir: "dist",

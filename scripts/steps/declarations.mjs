@@ -25,6 +25,9 @@ export function buildDeclarations() {
 function withPortableImports(source, file) {
   const toTypesRoot = posix.relative(posix.dirname(file), ".");
   return source
-    .replaceAll(/"@sexton\/(\w+)"/g, `"${toTypesRoot}/$1/src/index.js"`)
+    .replaceAll(
+      /"@sexton\/(\w+)(?:\/(\w+))?"/g,
+      (_, name, entry = "index") => `"${toTypesRoot}/${name}/src/${entry}.js"`,
+    )
     .replaceAll(/"(\.\.?\/[^"]*)\.ts"/g, '"$1.js"');
 }

@@ -1,5 +1,8 @@
 import { existsSync } from "node:fs";
+import { checkNode } from "../../apps/cli/src/requirements/node.mjs";
+import { BUILD_TOOLS, checkSqlite, mustCompileSqlite } from "../../apps/cli/src/requirements/sqlite.mjs";
 import { fail, fromRoot, npm, readJson, succeeds } from "./processes.mjs";
+import { findProgram } from "./programs.mjs";
 
 /** npm's own record of what it last installed. It is written last, so an interrupted install has none. */
 const INSTALLED = fromRoot("node_modules/.package-lock.json");
@@ -8,17 +11,31 @@ const QUIET = ["--no-audit", "--no-fund"];
 
 /** Brings node_modules up to the lockfile and to this version of Node, and does nothing when it already is. */
 export function ensureDependencies() {
-  refuseOldNode();
+  refuse(checkNode());
   if (!existsSync(INSTALLED)) install("Installing dependencies. The first time can take a few minutes.", "ci");
   else if (isBehindLockfile()) install("Updating dependencies.", "install");
   if (!sqliteLoads()) install(`Rebuilding SQLite for Node ${process.versions.node}.`, "rebuild", "better-sqlite3");
+  refuse(checkSqlite());
 }
 
-function refuseOldNode() {
-  const oldest = readJson(fromRoot("package.json")).engines.node.replace(">=", "");
-  if (process.versions.node.localeCompare(oldest, "en", { numeric: true }) < 0) {
-    fail(`Sexton needs Node ${oldest} or newer, and this is ${process.versions.node}.`);
-  }
+/** @param {string | undefined} unmet */
+function refuse(unmet) {
+  if (unmet) fail(unmet);
+}
+
+/** Otherwise npm finds out only after it has downloaded everything else. */
+function checkBuildTools() {
+  // On Windows, node-gyp finds Visual Studio by its own means.
+  if (!mustCompileSqlite() || process.platform === "win32") return undefined;
+  const { PYTHON = "python3", MAKE = "make", CXX = process.platform === "linux" ? "g++" : "c++" } = process.env;
+  const missing = [PYTHON, MAKE, CXX].filter(
+    (command) => !findProgram(command) && !findProgram(command.split(" ")[0] ?? ""),
+  );
+  if (missing.length === 0) return undefined;
+  return (
+    `better-sqlite3 has no binary for Node ${process.versions.node}, and compiling one needs ${BUILD_TOOLS}. ` +
+    `Install what is missing (${missing.join(", ")}), or use Node 22.`
+  );
 }
 
 function isBehindLockfile() {
@@ -41,10 +58,11 @@ function sqliteLoads() {
  * @param {string[]} args
  */
 function install(notice, ...args) {
+  if (!sqliteLoads()) refuse(checkBuildTools());
   console.log(notice);
   if (succeeds(npm(...args, "--include=dev", ...QUIET))) return;
   fail(
     `\`npm ${args.join(" ")}\` failed; its output is above. Where better-sqlite3 can't download a binary, ` +
-      "it compiles one, which needs python3, make and a C++ compiler.",
+      `it compiles one, which needs ${BUILD_TOOLS}.`,
   );
 }

@@ -31,7 +31,7 @@ export const SERVER = {
 /** @type {Part} */
 export const TYPES = {
   name: "the exported types",
-  sources: ["packages/client", "packages/sim", "scripts/tsconfig.declarations.json"],
+  sources: ["packages", "scripts/tsconfig.declarations.json"],
   stamp: "dist/types/.sources",
   build: buildDeclarations,
 };
