@@ -8,7 +8,7 @@ import { Page, Section, Stat, Stats } from "../ui/page";
 import { Empty } from "../ui/query-view";
 import { RecordPage } from "../ui/record-page";
 import { type Column, Table } from "../ui/table";
-import { amountColumn, ChartSection, MarksSection, ReasonsSection } from "./flow-sections";
+import { amountColumn, ChartSection, MarksSection, PLAYER_COLUMN, ReasonsSection } from "./flow-sections";
 import { CatchingUp, PeriodPicker, REFRESHED, usePeriod } from "./period";
 import { type Economy, totalOf } from "./wording";
 
@@ -27,15 +27,7 @@ const ITEM_COLUMNS: Column<Economy["items"][number]>[] = [
 ];
 
 const PLAYER_COLUMNS: Column<Economy["players"][number]>[] = [
-  {
-    header: "Player",
-    wrap: true,
-    cell: ({ playerId, name }) => (
-      <IdLink kind="player" id={playerId}>
-        {name}
-      </IdLink>
-    ),
-  },
+  PLAYER_COLUMN,
   amountColumn("Created for them", ({ created }) => created),
   amountColumn("Net gain", ({ gained }) => gained),
 ];

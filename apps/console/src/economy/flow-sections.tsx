@@ -23,6 +23,16 @@ export function LedgerLink({ filters, children }: { filters: Parameters<typeof l
   );
 }
 
+export const PLAYER_COLUMN: Column<{ playerId: string; name: string }> = {
+  header: "Player",
+  wrap: true,
+  cell: ({ playerId, name }) => (
+    <IdLink kind="player" id={playerId}>
+      {name}
+    </IdLink>
+  ),
+};
+
 export function amountColumn<Row>(header: string, amount: (row: Row) => number): Column<Row> {
   return {
     header,

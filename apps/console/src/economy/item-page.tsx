@@ -11,7 +11,7 @@ import { Empty } from "../ui/query-view";
 import { RecordPage } from "../ui/record-page";
 import { type Column, Table } from "../ui/table";
 import { TickTime } from "../ui/time";
-import { amountColumn, ChartSection, LedgerLink, MarksSection, ReasonsSection } from "./flow-sections";
+import { amountColumn, ChartSection, LedgerLink, MarksSection, PLAYER_COLUMN, ReasonsSection } from "./flow-sections";
 import { CatchingUp, PeriodPicker, REFRESHED, usePeriod } from "./period";
 import { totalOf } from "./wording";
 
@@ -36,15 +36,7 @@ const PLACE_COLUMNS: Column<Item["places"][number]>[] = [
 ];
 
 const HOLDER_COLUMNS: Column<Item["holders"][number]>[] = [
-  {
-    header: "Player",
-    wrap: true,
-    cell: ({ playerId, name }) => (
-      <IdLink kind="player" id={playerId}>
-        {name}
-      </IdLink>
-    ),
-  },
+  PLAYER_COLUMN,
   amountColumn("Units", ({ quantity }) => quantity),
 ];
 
