@@ -11,6 +11,7 @@ const WRONG_WAY = {
   "packages/client/src/a.ts": "../../sim/src/index.ts",
   "packages/staff/src/a.ts": "@sexton/db/live",
   "packages/reader/src/a.ts": "drizzle-orm",
+  "packages/fleet/src/a.ts": "@sexton/db",
   "apps/worker/src/a.ts": "@sexton/reader",
   "apps/console/src/frame/a.ts": "@sexton/db",
   "apps/console/src/live/a.ts": "../frame/root-router",

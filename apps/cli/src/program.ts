@@ -5,11 +5,14 @@ import { Command } from "commander";
 import { backupCommand } from "./commands/backup.ts";
 import { consoleCommand } from "./commands/console.ts";
 import { exportCommand } from "./commands/export.ts";
+import { fleetCommand } from "./commands/fleet.ts";
 import { importCommand } from "./commands/import.ts";
 import { ledgerCommand } from "./commands/ledger.ts";
 import { manifestsCommand } from "./commands/manifests.ts";
 import { migrateCommand } from "./commands/migrate.ts";
+import { readerCommand } from "./commands/reader.ts";
 import { replayCommand } from "./commands/replay.ts";
+import { replicaCommand } from "./commands/replica.ts";
 import { staffCommand } from "./commands/staff.ts";
 import { startCommand } from "./commands/start.ts";
 import { testDeathCommand } from "./commands/test-death.ts";
@@ -26,7 +29,9 @@ const program = new Command("sexton").description(description).version(version);
 const commands = [
   startCommand,
   workerCommand,
+  readerCommand,
   consoleCommand,
+  fleetCommand,
   manifestsCommand,
   importCommand,
   testDeathCommand,
@@ -35,6 +40,7 @@ const commands = [
   ledgerCommand,
   exportCommand,
   backupCommand,
+  replicaCommand,
   migrateCommand,
   staffCommand,
 ];
