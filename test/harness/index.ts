@@ -1,4 +1,5 @@
 export * from "./command.ts";
 export * from "./engine.ts";
+export * from "./fleet.ts";
 export * from "./waiting.ts";
 export * from "./worker.ts";
