@@ -1,4 +1,20 @@
+import { pathToFileURL } from "node:url";
+import { ensureDependencies } from "./dependencies.mjs";
+import { CONSOLE, ensureBuilt, SERVER } from "./parts.mjs";
 import { fromRoot } from "./processes.mjs";
+
+/**
+ * Installs and builds what is missing. This process then becomes the command, so signals and the exit code need no
+ * relaying.
+ * @param {string[]} command A script and its arguments.
+ */
+export async function buildAndBecome([script = "", ...args]) {
+  stopWhenOrphaned();
+  ensureDependencies();
+  await ensureBuilt([SERVER, CONSOLE]);
+  process.argv = [process.execPath, script, ...args];
+  await import(pathToFileURL(script).href);
+}
 
 /**
  * The script and arguments of `sexton start` on a demo world. Of two `--demo` flags the later wins, which is the user's.

@@ -32,6 +32,8 @@ export interface SpawnOptions {
   nodeFlags?: string[];
   /** A built checkout to run, in place of this one. */
   checkout?: string;
+  /** A command that runs the rest of its arguments, such as `unshare`. */
+  under?: string[];
 }
 
 export interface SextonProcess {
@@ -44,10 +46,11 @@ export interface SextonProcess {
 /** The developer's own settings are left out of its environment. */
 export function spawnSexton(
   args: (string | number)[],
-  { env, cwd, nodeFlags = [], checkout = packagePath() }: SpawnOptions = {},
+  { env, cwd, nodeFlags = [], checkout = packagePath(), under = [] }: SpawnOptions = {},
 ): SextonProcess {
   const inherited = Object.entries(process.env).filter(([name]) => !/^(SEXTON_|REDIS_URL$|NODE_OPTIONS$)/.test(name));
-  const child = spawn(process.execPath, [...nodeFlags, join(checkout, "dist", "sexton.js"), ...args.map(String)], {
+  const [program = "", ...rest] = [...under, process.execPath, ...nodeFlags, join(checkout, "dist", "sexton.js")];
+  const child = spawn(program, [...rest, ...args.map(String)], {
     cwd,
     env: { ...Object.fromEntries(inherited), NODE_ENV: process.env.NODE_ENV, ...env },
     stdio: ["ignore", "pipe", "pipe"],

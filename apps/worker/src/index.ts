@@ -1,3 +1,5 @@
+export { demoName } from "./demo/names.ts";
+export { DEMO_TRAVELLER_PREFIX } from "./demo/stage.ts";
 export { Engine, type FinishedTick, type SteppedTick } from "./engine/engine.ts";
 export { InjectedFault } from "./engine/faults.ts";
 export type { Retention, WorkerSettings } from "./settings.ts";

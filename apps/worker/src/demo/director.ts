@@ -62,7 +62,8 @@ export class Director {
     if (stage.active(bot)) return this.#continueScript(bot);
     bot.script = undefined;
     const player = players.get(playerId);
-    if (!player?.online) return tick < bot.returnTick ? [] : [{ type: "player.join", playerId, name }];
+    if (!player?.online)
+      return bot.isTraveller || tick < bot.returnTick ? [] : [{ type: "player.join", playerId, name }];
     const opponent = players.get(player.duelOpponentId ?? "");
     return opponent ? fightDuel(stage, player, opponent) : this.#reactToDeath(bot, player);
   }

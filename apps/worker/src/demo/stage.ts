@@ -6,6 +6,8 @@ import { type Goods, goodsOf } from "./goods.ts";
 import { demoName } from "./names.ts";
 
 export const DEMO_PLAYER_PREFIX = "demo-";
+/** A traveller's id is this and a number. The demo plays one while they are online, but never logs them in. */
+export const DEMO_TRAVELLER_PREFIX = "demo-traveller-";
 const SURVEY_EVERY_TICKS = 25;
 
 /** What a player is up to. Each `yield` is one tick's commands, and the world has moved on when it returns. */
@@ -15,6 +17,7 @@ export type Script = Generator<Command[], void, undefined>;
 export interface Bot {
   readonly playerId: string;
   readonly name: string;
+  readonly isTraveller: boolean;
   /** From 0 to 1: how far up the price list they shop. */
   readonly wealth: number;
   script: Script | undefined;
@@ -26,6 +29,13 @@ export interface Bot {
   skulled: boolean;
 }
 
+export interface Cast {
+  count: number;
+  /** The first player's number. Worlds that are shown together start at different ones. */
+  first?: number;
+  seed: number;
+}
+
 /** What the demo's players share. */
 export class Stage {
   world: World;
@@ -34,20 +44,28 @@ export class Stage {
   readonly goods: Goods;
   readonly bots: Bot[];
   readonly #claims = new Set<object>();
+  readonly #travellerIds = new Set<string>();
   #survey: { tick: number; piles: Position[]; nodes: ResourceNode[] } | undefined;
 
-  constructor(world: World, count: number, seed: number) {
+  constructor(world: World, { count, first = 1, seed }: Cast) {
     this.world = world;
     // With the tick mixed in, play doesn't repeat itself after a restart.
     this.dice = new Dice(seed + world.tick);
     this.atlas = new Atlas(world.catalog, this.dice);
     this.goods = goodsOf(world.catalog);
-    this.bots = Array.from({ length: count }, (_, index) => this.#createBot(index + 1));
+    this.bots = Array.from({ length: count }, (_, index) =>
+      this.#createBot(DEMO_PLAYER_PREFIX + (first + index), first + index),
+    );
   }
 
   beginTick(world: World): void {
     this.world = world;
     this.#claims.clear();
+    for (const playerId of world.players.keys()) {
+      if (!playerId.startsWith(DEMO_TRAVELLER_PREFIX) || this.#travellerIds.has(playerId)) continue;
+      this.#travellerIds.add(playerId);
+      this.bots.push(this.#createBot(playerId, this.#travellerIds.size));
+    }
   }
 
   /** Reserves a player, stack or node for this tick, so that two scripts don't act on it and get one refused. */
@@ -75,12 +93,12 @@ export class Stage {
     return this.#survey;
   }
 
-  #createBot(number: number): Bot {
-    const playerId = DEMO_PLAYER_PREFIX + number;
+  #createBot(playerId: string, number: number): Bot {
     const deathId = this.world.players.get(playerId)?.deathId ?? null;
     return {
       playerId,
       name: demoName(number),
+      isTraveller: playerId.startsWith(DEMO_TRAVELLER_PREFIX),
       // Multiples of the golden ratio spread evenly, and give a player the same wealth in every run.
       wealth: (number * 0.618034) % 1,
       script: undefined,
