@@ -11,6 +11,8 @@ export interface WorkerSettings {
   /** Seeds a new world. Random if not given. */
   seed?: number;
   demoPlayers: number;
+  /** The number of the first demo player. Default 1. */
+  firstDemoPlayer?: number;
   clock: Clock;
   allowFaults: boolean;
   maxCommandsPerTick: number;
