@@ -1,8 +1,8 @@
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fromRoot, succeeds } from "./processes.mjs";
-import { findProgram, OWN_PROGRAMS } from "./programs.mjs";
+import { CONDA_PREFIX, findProgram, OWN_PROGRAMS } from "./programs.mjs";
 
 /** @typedef {"redis" | "prometheus" | "chromium"} ToolId */
 
@@ -19,6 +19,20 @@ export function installFromSystem(tool) {
   else if (findProgram("apk")) asRoot("apk", "add", tool);
   // Homebrew's Chromium is unsigned, and macOS won't start it unasked.
   else if (findProgram("brew") && tool !== "chromium") succeeds(["brew", "install", tool], NO_PROMPT);
+}
+
+/**
+ * Installs into .tools/ with the user's own micromamba, if there is one. It needs no root.
+ * @param {string} spec A conda-forge package, with any bound on its version.
+ */
+export function installFromCondaForge(spec) {
+  // micromamba's installer sets MAMBA_EXE, and may leave only a shell function on PATH.
+  const micromamba = findProgram("micromamba") ?? findProgram(process.env.MAMBA_EXE || "micromamba");
+  if (!micromamba) return;
+  console.log(`Installing ${spec} from conda-forge for the tests.`);
+  const verb = existsSync(join(CONDA_PREFIX, "conda-meta")) ? "install" : "create";
+  const channel = ["--channel", "conda-forge", "--override-channels"];
+  succeeds([micromamba, verb, "--yes", "--quiet", "--prefix", CONDA_PREFIX, ...channel, spec], NO_PROMPT);
 }
 
 /** Debian's redis-server and prometheus packages would each enable a service, so neither is installed. */

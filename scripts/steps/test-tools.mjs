@@ -1,6 +1,15 @@
-import { installFromSystem } from "./package-managers.mjs";
+import { installFromCondaForge, installFromSystem } from "./package-managers.mjs";
 import { fail, packageProgram, succeeds } from "./processes.mjs";
 import { findProgram } from "./programs.mjs";
+
+/** One at a time, so that a package which this platform lacks costs only its own suites. */
+const FROM_CONDA_FORGE = [
+  { program: "litestream", spec: "litestream>=0.5", suites: "replica" },
+  { program: "weed", spec: "seaweedfs", suites: "replica" },
+  { program: "helm", spec: "kubernetes-helm", suites: "chart" },
+  { program: "etcd", spec: "etcd", suites: "Kubernetes API" },
+  { program: "kube-apiserver", spec: "kubernetes-server", suites: "Kubernetes API" },
+];
 
 /**
  * Finds the programs that the tests use, installing those it can. `skipped` has a line for each that is still missing.
@@ -15,6 +24,14 @@ export async function ensureTestTools() {
     skipped.push(
       "The metrics, dashboard and alert suites need prometheus and promtool on PATH: " +
         "`apt install prometheus` or `brew install prometheus`.",
+    );
+  }
+  for (const { program, spec, suites } of FROM_CONDA_FORGE) {
+    if (!findProgram(program)) installFromCondaForge(spec);
+    if (findProgram(program)) continue;
+    skipped.push(
+      `The ${suites} suites need ${program} on PATH. With micromamba installed, ` +
+        `\`npm test\` fetches it from conda-forge, where it is "${spec}".`,
     );
   }
   const chromium = await ensureChromium();
