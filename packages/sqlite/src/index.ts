@@ -16,3 +16,4 @@ export * from "./statements.ts";
 export * from "./unfinished-restore.ts";
 export * from "./varints.ts";
 export { readWalEnd, type WalEnd } from "./wal.ts";
+export * from "./world-id.ts";

@@ -17,15 +17,18 @@ import {
   searchAudit,
   writeTogether,
 } from "@sexton/sqlite";
-import { gt } from "drizzle-orm";
+import { getTableColumns, gt, isNull, or, sql } from "drizzle-orm";
 import { knownErasures } from "./erasures.ts";
-import { auditEnd, staffAudit } from "./schema.ts";
+import { auditEnd, oldRecords, staffAudit } from "./schema.ts";
+import { inWorlds, type Worlds } from "./worlds.ts";
 
 const PAGE_ROWS = 2000;
 
 export interface StaffAuditEntry {
   /** `noun.verb`, such as `auth.signIn`. Those that start with `staff.` are the world's. */
   action: string;
+  /** Left out for what concerns the whole console. */
+  worldId?: string;
   actor?: string;
   playerId?: string;
   deathId?: string;
@@ -36,12 +39,14 @@ export interface StaffAuditEntry {
   details?: Record<string, unknown>;
 }
 
-type UnhashedRow = Omit<typeof staffAudit.$inferSelect, "hash">;
+export type StaffAuditRow = typeof staffAudit.$inferSelect;
+type UnhashedRow = Omit<StaffAuditRow, "hash">;
 
-/** The order is part of the stored format. */
+/** The order is part of the stored format, as is that a row with neither a world nor an origin has no field for them. */
 function hashedFields(row: UnhashedRow): unknown[] {
   const { id, timeMs, action, success, failureReason, playerId, deathId, actor, reason, ticket, details } = row;
-  return [id, timeMs, action, success, failureReason, playerId, deathId, actor, reason, ticket, details];
+  const fields = [id, timeMs, action, success, failureReason, playerId, deathId, actor, reason, ticket, details];
+  return row.worldId === null && row.origin === null ? fields : [...fields, row.worldId, row.origin];
 }
 
 /** As SQLite will give it back: UTF-8 can't hold a lone surrogate, and the row would then fail its hash. */
@@ -51,10 +56,8 @@ const readEnd = (db: Db) => db.select().from(auditEnd).get() ?? { id: 0, hash: C
 
 /** Adds a row to the staff file's chain. Call it inside the `writeTogether` of the change that it records. */
 export function appendStaffAudit(db: Db, entry: StaffAuditEntry): void {
-  writeTogether(db, () => {
-    const end = readEnd(db);
-    const row: UnhashedRow = {
-      id: end.id + 1,
+  extendChain(db, [
+    {
       timeMs: Date.now(),
       action: entry.action,
       success: entry.failureReason === undefined,
@@ -65,21 +68,39 @@ export function appendStaffAudit(db: Db, entry: StaffAuditEntry): void {
       reason: stored(entry.reason),
       ticket: stored(entry.ticket),
       details: entry.details ?? {},
-    };
-    const hash = chainHash(end.hash, hashedFields(row));
-    db.insert(staffAudit)
-      .values({ ...row, hash })
-      .run();
+      worldId: stored(entry.worldId),
+      origin: null,
+    },
+  ]);
+}
+
+/** Gives the number of rows. */
+export function extendChain(db: Db, rows: Iterable<Omit<UnhashedRow, "id">>): number {
+  return writeTogether(db, () => {
+    const start = readEnd(db);
+    let end = start;
+    for (const fields of rows) {
+      const row = { ...fields, id: end.id + 1 };
+      end = { id: row.id, hash: chainHash(end.hash, hashedFields(row)) };
+      db.insert(staffAudit)
+        .values({ ...row, hash: end.hash })
+        .run();
+    }
     db.delete(auditEnd).run();
-    db.insert(auditEnd).values({ id: row.id, hash }).run();
+    db.insert(auditEnd).values(end).run();
+    return end.id - start.id;
   });
 }
 
-export const searchStaffAudit = (db: Db, search: AuditSearch) =>
-  searchAudit(db, staffAudit, search).map((row) => maskStaffRow(db, row));
+/** The rows of `worlds`, and those that concern the whole console. */
+export function searchStaffAudit(db: Db, search: AuditSearch, worlds: Worlds = null): StaffAuditRow[] {
+  const ofWorlds = inWorlds(staffAudit.worldId, worlds);
+  const rows = searchAudit(db, staffAudit, search, ofWorlds && or(isNull(staffAudit.worldId), ofWorlds));
+  return rows.map((row) => maskStaffRow(db, { ...row, details: { ...row.details, ...row.origin?.renumbered } }));
+}
 
 /** A row as it may be shown. The oldest rows of notes hold the note's text as their reason. */
-export function maskStaffRow(db: Db, row: typeof staffAudit.$inferSelect): typeof row {
+export function maskStaffRow(db: Db, row: StaffAuditRow): StaffAuditRow {
   const erased = knownErasures(db);
   const holdsErasedNote = row.action === "note.add" && row.reason !== null && erased.lastOf(row.playerId);
   if (holdsErasedNote) return { ...row, reason: MASK };
@@ -91,17 +112,42 @@ export const readLastStaffAuditId = (db: Db) => readLastAuditId(db, staffAudit);
 
 export const listStaffAuditValues = (db: Db, field: "action" | "actor") => listAuditValues(db, staffAudit, field);
 
-function* links(db: Db): Generator<ChainLink> {
-  const rows = inPages<typeof staffAudit.$inferSelect>((last) =>
+const hasColumn = (db: Db, name: string) =>
+  db.$client.prepare("select 1 from pragma_table_info('audit') where name = ?").get(name) !== undefined;
+
+/** Every row, oldest first, each with the world that its hash covers. The file may be of an older format. */
+export function* readChain(db: Db): Generator<{ row: StaffAuditRow; hashedWorldId: string | null }> {
+  const namesWorlds = hasColumn(db, "world_id");
+  const lastOldId = namesWorlds ? (db.select().from(oldRecords).get()?.lastAuditId ?? 0) : 0;
+  const absent = { worldId: sql<null>`null`, origin: sql<null>`null` };
+  const rows = inPages<StaffAuditRow>((last) =>
     db
-      .select()
+      .select({ ...getTableColumns(staffAudit), ...(namesWorlds ? {} : absent) })
       .from(staffAudit)
       .where(gt(staffAudit.id, last?.id ?? 0))
       .orderBy(staffAudit.id)
       .limit(PAGE_ROWS)
       .all(),
   );
-  for (const row of rows) yield { id: row.id, hash: row.hash, fields: hashedFields(row) };
+  for (const row of rows) yield { row, hashedWorldId: row.id <= lastOldId ? null : row.worldId };
+}
+
+function checkAudit(db: Db): { rows: number; problems: string[] } {
+  const strangers: string[] = [];
+  function* links(): Generator<ChainLink> {
+    for (const { row, hashedWorldId } of readChain(db)) {
+      if (!matchesOrigin(row)) strangers.push(`staff audit log: row ${row.id} is not the row that was imported`);
+      yield { id: row.id, hash: row.hash, fields: hashedFields({ ...row, worldId: hashedWorldId }) };
+    }
+  }
+  const { rows, problems } = checkChain("staff audit log", links(), readEnd(db).hash);
+  return { rows, problems: [...problems, ...strangers] };
+}
+
+function matchesOrigin({ origin, ...row }: StaffAuditRow): boolean {
+  if (!origin) return true;
+  const { id, worldId, previousHash, hash } = origin;
+  return chainHash(previousHash, hashedFields({ ...row, id, worldId, origin: null })) === hash;
 }
 
 /** Checks the staff file's audit chain. A folder whose console has never run has none, which is no problem. */
@@ -111,7 +157,7 @@ export function verifyStaffAudit(dataDir: string): { rows: number; problems: str
   return explainingProblems(file, () => {
     const db = connect(file, { readonly: true });
     try {
-      return readTogether(db, () => checkChain("staff audit log", links(db), readEnd(db).hash));
+      return readTogether(db, () => checkAudit(db));
     } finally {
       db.$client.close();
     }

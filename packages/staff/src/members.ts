@@ -1,13 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { UserError } from "@sexton/protocol";
 import { type Db, writeTogether } from "@sexton/sqlite";
-import { and, eq, ne, sql } from "drizzle-orm";
+import { and, eq, isNull, ne, sql } from "drizzle-orm";
 import { z } from "zod";
 import { appendStaffAudit } from "./audit.ts";
 import { FieldError } from "./field-error.ts";
 import { ROLES, type Role } from "./roles.ts";
 import { credentials, members, sessions } from "./schema.ts";
 import { deleteSecret, randomSecret } from "./secrets.ts";
+import type { Worlds } from "./worlds.ts";
 
 /** The actor of what is done with `sexton staff`. No member can have a name with brackets. */
 export const COMMAND_LINE_ACTOR = "(command line)";
@@ -16,6 +17,16 @@ export const passwordSchema = z
   .string()
   .min(12, "A password needs at least 12 characters.")
   .max(128, "A password has at most 128 characters.");
+
+const worldIdSchema = z
+  .string()
+  .trim()
+  .regex(/^[A-Za-z0-9][\w.-]{0,63}$/, "A world's id is up to 64 letters, digits, dots, dashes and underscores.");
+
+/** Null is every world. */
+export const worldsSchema = z.array(worldIdSchema).min(1, "Choose at least one world.").max(1000).nullable();
+
+const inOrder = (worlds: Worlds) => worlds && [...new Set(worlds)].sort();
 
 export const newMemberSchema = z.object({
   name: z
@@ -32,6 +43,7 @@ export const newMemberSchema = z.object({
   email: z.string().trim().toLowerCase().max(254).pipe(z.email("Give an email address, such as ada@example.com.")),
   role: z.enum(ROLES, `A role is one of ${ROLES.join(", ")}.`),
   password: passwordSchema,
+  worlds: worldsSchema.optional(),
 });
 export type NewMember = z.output<typeof newMemberSchema>;
 
@@ -46,6 +58,7 @@ const memberColumns = {
   name: members.name,
   email: members.email,
   role: members.role,
+  worlds: members.worlds,
   disabled: members.disabled,
   lastSignInMs: members.lastSignInMs,
 };
@@ -70,15 +83,21 @@ function requireMember(db: Db, email: string): Member {
   return member;
 }
 
-/** Whether any admin can sign in, apart from `except`. */
+/** Whether any admin of every world can sign in, apart from `except`. Only they manage accounts. */
 export function hasAdmin(db: Db, except?: Member): boolean {
-  const isAdmin = and(eq(members.role, "admin"), eq(members.disabled, false), except && ne(members.id, except.id));
+  const isAdmin = and(
+    eq(members.role, "admin"),
+    isNull(members.worlds),
+    eq(members.disabled, false),
+    except && ne(members.id, except.id),
+  );
   return db.select({ id: members.id }).from(members).where(isAdmin).get() !== undefined;
 }
 
 /** `check` runs inside the transaction, and stops the account being made by throwing. */
 export async function addMember(db: Db, input: NewMember, by: ChangedBy, check = () => {}): Promise<Member> {
   const { name, email, role } = input;
+  const worlds = inOrder(input.worlds ?? null);
   const password = await hashPassword(input.password);
   return writeTogether(db, () => {
     check();
@@ -89,13 +108,17 @@ export async function addMember(db: Db, input: NewMember, by: ChangedBy, check =
     const id = randomUUID();
     const stamps = { createdAt: new Date(), updatedAt: new Date() };
     db.insert(members)
-      .values({ id, name, email, role, ...stamps })
+      .values({ id, name, email, role, worlds, ...stamps })
       .run();
     db.insert(credentials)
       .values({ id, userId: id, accountId: id, providerId: "credential", password, ...stamps })
       .run();
-    if (role === "admin") deleteSecret(db, "setup_token_hash");
-    appendStaffAudit(db, { action: "account.create", ...by, details: { member: name, email, role } });
+    if (role === "admin" && !worlds) deleteSecret(db, "setup_token_hash");
+    appendStaffAudit(db, {
+      action: "account.create",
+      ...by,
+      details: { member: name, email, role, ...(worlds && { worlds }) },
+    });
     return requireMember(db, email);
   });
 }
@@ -104,9 +127,10 @@ export async function addMember(db: Db, input: NewMember, by: ChangedBy, check =
 const identify = ({ name, email }: Member) => ({ member: name, email });
 
 function keepAnAdmin(db: Db, leaving: Member): void {
-  if (leaving.role === "admin" && !leaving.disabled && !hasAdmin(db, leaving)) {
-    throw new UserError(`${leaving.name} is the only admin. Make someone else an admin first.`);
-  }
+  if (leaving.role !== "admin" || leaving.worlds || leaving.disabled || hasAdmin(db, leaving)) return;
+  const others = listMembers(db).some(({ role, worlds }) => role === "admin" && worlds);
+  const admin = others ? "admin of every world" : "admin";
+  throw new UserError(`${leaving.name} is the only ${admin}. Make someone else an ${admin} first.`);
 }
 
 function update(db: Db, { id }: Member, changes: Partial<Member>): void {
@@ -124,6 +148,19 @@ export function setRole(db: Db, email: string, role: Role, by: ChangedBy): void 
     update(db, member, { role });
     const details = { ...identify(member), from: member.role, to: role };
     appendStaffAudit(db, { action: "account.setRole", ...by, details });
+  });
+}
+
+/** Limits an account's role to some worlds or, with null, lifts the limit. */
+export function setWorlds(db: Db, email: string, chosen: Worlds, by: ChangedBy): void {
+  const worlds = inOrder(chosen);
+  writeTogether(db, () => {
+    const member = requireMember(db, email);
+    if (member.worlds?.join() === worlds?.join()) return;
+    keepAnAdmin(db, member);
+    update(db, member, { worlds });
+    const details = { ...identify(member), from: member.worlds, to: worlds };
+    appendStaffAudit(db, { action: "account.setWorlds", ...by, details });
   });
 }
 

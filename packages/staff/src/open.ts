@@ -8,8 +8,10 @@ import {
   explainingProblems,
   makeDataFolder,
   migrate,
+  readFolderWorldId,
   refuseUnfinishedRestore,
 } from "@sexton/sqlite";
+import { claimOldRecords, hasUnclaimedRecords } from "./old-records.ts";
 import { sessions } from "./schema.ts";
 import { deleteSecret } from "./secrets.ts";
 
@@ -24,6 +26,8 @@ export function createStaffDb(dataDir: string): Db {
     const db = connect(file);
     try {
       migrate(db, "staff");
+      const worldId = hasUnclaimedRecords(db) ? readFolderWorldId(dataDir) : undefined;
+      if (worldId !== undefined) claimOldRecords(db, worldId);
       return db;
     } catch (error) {
       db.$client.close();

@@ -1,3 +1,4 @@
+import { json } from "@sexton/sqlite";
 import { sql } from "drizzle-orm";
 import { index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import { ROLES } from "./roles.ts";
@@ -20,6 +21,8 @@ export const members = sqliteTable(
     emailVerified: integer({ mode: "boolean" }).notNull().default(false),
     image: text(),
     role: text({ enum: ROLES }).notNull(),
+    /** Those in which the role holds. Null for every world. */
+    worlds: json<string[]>(),
     disabled: integer({ mode: "boolean" }).notNull().default(false),
     lastSignInMs: integer(),
     ...stamps(),
@@ -74,6 +77,17 @@ export const secrets = sqliteTable("secrets", {
   value: text().notNull(),
 });
 
+/** Where a row was first written, if that was in another staff file. It can be checked against the hash that it had there. */
+export interface AuditOrigin {
+  id: number;
+  /** As far as that hash covered it. */
+  worldId: string | null;
+  previousHash: string;
+  hash: string;
+  /** The numbers that the request and the incident in its details have in this file. */
+  renumbered: { requestId?: number; incidentId?: number };
+}
+
 /** What happened in the console and `sexton staff`. What happened to the world is in the world's own log. */
 export const staffAudit = sqliteTable(
   "audit",
@@ -90,6 +104,9 @@ export const staffAudit = sqliteTable(
     ticket: text(),
     details: text({ mode: "json" }).$type<Record<string, unknown>>().notNull(),
     hash: text().notNull(),
+    /** Null for what concerns the whole console, such as a sign-in. */
+    worldId: text(),
+    origin: json<AuditOrigin>(),
   },
   (table) => [
     index("audit_by_time").on(table.timeMs),
@@ -106,4 +123,12 @@ export const staffAudit = sqliteTable(
 export const auditEnd = sqliteTable("audit_end", {
   id: integer().primaryKey(),
   hash: text().notNull(),
+});
+
+/** One row, in a file that has records from before they named their world. */
+export const oldRecords = sqliteTable("old_records", {
+  /** The hashes of the audit rows up to this one don't cover their world. */
+  lastAuditId: integer().primaryKey(),
+  /** Null until the file has been opened beside that world. */
+  worldId: text(),
 });

@@ -16,6 +16,7 @@ import {
   readTogether,
 } from "@sexton/sqlite";
 import { verifyStaffAudit } from "./audit.ts";
+import * as personalTables from "./personal/schema.ts";
 import { hashOfNote } from "./requests/notes.ts";
 import * as requestTables from "./requests/schema.ts";
 import { ROLES } from "./roles.ts";
@@ -67,7 +68,7 @@ function check(db: Db, dataDir: string): StaffVerdict {
     auditRows = rows;
     return problems;
   });
-  const structure = checkStructure(db, "staff", { ...staffTables, ...requestTables });
+  const structure = checkStructure(db, "staff", { ...staffTables, ...requestTables, ...personalTables });
   return {
     auditRows,
     problems: [...new Set([...missing, ...structure, ...checkRules(db, "the staff file", RULES), ...chain])],

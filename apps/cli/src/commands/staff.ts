@@ -16,6 +16,9 @@ import {
   setDisabled,
   setPassword,
   setRole,
+  setWorlds,
+  type Worlds,
+  worldsSchema,
 } from "@sexton/staff";
 import { Argument, Command, Option } from "commander";
 import type { z } from "zod";
@@ -41,6 +44,7 @@ export function staffCommand(): Command {
   change("add", "Add an account")
     .requiredOption("--name <name>", "the name under which the audit log shows their actions")
     .addOption(new Option("--role <role>", "what they may do").choices(ROLES).makeOptionMandatory())
+    .option("--worlds <ids>", "limit the role to these worlds, with commas between them (default: every world)")
     .option("--password-stdin", PASSWORD_STDIN)
     .action(add);
   subcommand("list", "List the accounts").action(list);
@@ -53,17 +57,23 @@ export function staffCommand(): Command {
   change("role", "Change an account's role")
     .addArgument(new Argument("<role>", "the new role").choices(ROLES))
     .action(changeRole);
+  change("worlds", "Limit an account's role to some worlds, or lift the limit")
+    .argument("[ids...]", "the worlds that it is to have, in place of those that it has")
+    .option("--all", "every world, those added later included")
+    .action(changeWorlds);
   change("reset-password", "Give an account a new password, and sign it out")
     .option("--password-stdin", PASSWORD_STDIN)
     .action(resetPassword);
   return staff;
 }
 
-async function add(email: string, options: Options & { name: string; role: Role }) {
+async function add(email: string, options: Options & { name: string; role: Role; worlds?: string }) {
   const { password, made } = await choosePassword(options);
-  const input = checked(newMemberSchema, { email, name: options.name, role: options.role, password });
+  const worlds = options.worlds === undefined ? null : splitIds([options.worlds]);
+  const input = checked(newMemberSchema, { email, name: options.name, role: options.role, password, worlds });
   const member = await withStaffDb(options, (db) => addMember(db, input, changedBy(options)), { mayCreate: true });
-  report(options, `Added ${member.name} <${member.email}> as ${member.role}.`, { ...member, password: made });
+  const where = member.worlds ? ` in ${named(member.worlds)}` : "";
+  report(options, `Added ${member.name} <${member.email}> as ${member.role}${where}.`, { ...member, password: made });
 }
 
 async function list(options: Options) {
@@ -80,6 +90,17 @@ async function changeRole(email: string, role: Role, options: Options) {
   await withStaffDb(options, (db) => setRole(db, email, role, changedBy(options)));
   report(options, `${email} now has the ${role} role.`, { email, role });
 }
+
+async function changeWorlds(email: string, ids: string[], options: Options & { all?: boolean }) {
+  if (ids.length > 0 === Boolean(options.all)) throw new UserError("Name the worlds, or give --all, but not both.");
+  const worlds = checked(worldsSchema, options.all ? null : splitIds(ids));
+  await withStaffDb(options, (db) => setWorlds(db, email, worlds, changedBy(options)));
+  report(options, `${email} now has ${named(worlds)}.`, { email, worlds });
+}
+
+const splitIds = (lists: string[]) => lists.flatMap((list) => list.split(/[\s,]+/)).filter(Boolean);
+
+const named = (worlds: Worlds) => worlds?.join(", ") ?? "every world";
 
 async function resetPassword(email: string, options: Options) {
   const { password, made } = await choosePassword(options);
@@ -121,14 +142,16 @@ function report({ json }: Options, message: string, result: { password?: string;
 
 function tabulate(members: Member[]): string {
   if (members.length === 0) return "There are no accounts. Add one with `sexton staff add`.";
+  const anyLimited = members.some(({ worlds }) => worlds);
   const rows = [
-    ["NAME", "EMAIL", "ROLE", "STATE", "LAST SIGN-IN"],
-    ...members.map(({ name, email, role, disabled, lastSignInMs }) => [
+    ["NAME", "EMAIL", "ROLE", "STATE", "LAST SIGN-IN", anyLimited ? "WORLDS" : ""],
+    ...members.map(({ name, email, role, worlds, disabled, lastSignInMs }) => [
       name,
       email,
       role,
       disabled ? "disabled" : "active",
       lastSignInMs === null ? "never" : new Date(lastSignInMs).toISOString(),
+      anyLimited ? named(worlds) : "",
     ]),
   ];
   const width = (column: number) => Math.max(...rows.map((row) => row[column]?.length ?? 0));

@@ -60,7 +60,7 @@ beforeAll(async () => {
   await admin.approvals.addNote(form({ playerId: victim, text: "Says Marrowgate lured her" }));
   // As the first release stored a note.
   const text = "He lives in Leeds";
-  app.staffDb.$client.prepare("insert into notes values (null, 'old', ?, 'Ada', 1, ?)").run(killer, text);
+  app.staffDb.$client.prepare("insert into notes values (null, 'old', ?, 'Ada', 1, ?, '')").run(killer, text);
   appendStaffAudit(app.staffDb, { action: "note.add", actor: "Ada", playerId: killer, reason: text });
 });
 

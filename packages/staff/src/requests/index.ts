@@ -1,3 +1,4 @@
+export * from "./call-backs.ts";
 export * from "./incidents.ts";
 export * from "./notes.ts";
 export * from "./requests.ts";

@@ -20,7 +20,7 @@ export const maskNote = (db: Db, note: Note): Note => ({
 });
 
 /** The same note sent again under its `intentId` is kept once. */
-export function addNote(db: Db, note: Omit<Note, "id" | "timeMs">): void {
+export function addNote(db: Db, note: Omit<typeof notes.$inferInsert, "id" | "timeMs">): void {
   writeTogether(db, () => {
     const earlier = db.select().from(notes).where(eq(notes.intentId, note.intentId)).get();
     if (earlier?.text === note.text) return;

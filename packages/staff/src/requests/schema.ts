@@ -3,6 +3,7 @@ import type { CarriedItem } from "@sexton/sim";
 import { json } from "@sexton/sqlite";
 import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, real, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import { worldColumn } from "../worlds.ts";
 
 /** What is taken from one player. */
 export interface Taking {
@@ -63,6 +64,7 @@ export const incidents = sqliteTable("incidents", {
   startedBy: text().notNull(),
   startedAtMs: integer().notNull(),
   stoppedBy: text(),
+  worldId: worldColumn(),
 });
 
 /** Every restore, compensation, confiscation and reclaim made in the console, written down before the worker hears of it. */
@@ -107,10 +109,16 @@ export const requests = sqliteTable(
     refusalCode: text().$type<RefusalCode>(),
     /** What had not reached the inventory when it was delivered. */
     heldUp: json<{ items: CarriedItem[]; obstacle: Obstacle }>(),
+
+    /** The only world to which it is ever sent. */
+    worldId: worldColumn(),
+    /** The asker's name in its commands, if it was imported from a file in which they had another name. */
+    signedAs: text(),
   },
   (table) => [
-    uniqueIndex("requests_open_by_death").on(table.deathId).where(IS_OPEN),
+    uniqueIndex("requests_open_by_death").on(table.deathId, table.worldId).where(IS_OPEN),
     index("requests_by_state").on(table.state),
+    index("requests_by_world").on(table.worldId, table.state),
     index("requests_needing_approval").on(table.id).where(NEEDED_APPROVAL),
     index("requests_by_incident").on(table.incidentId, table.playerId, table.state, table.value),
     index("requests_by_player").on(table.playerId),
@@ -136,6 +144,23 @@ export const notes = sqliteTable(
     author: text().notNull(),
     timeMs: integer().notNull(),
     text: text().notNull(),
+    worldId: worldColumn(),
   },
   (table) => [index("notes_by_player").on(table.playerId)],
+);
+
+/** Transfers that an admin has called back from `toWorld`, kept until `worldId` has the character again. */
+export const callBacks = sqliteTable(
+  "call_backs",
+  {
+    worldId: text().notNull(),
+    playerId: text().notNull(),
+    home: text().notNull(),
+    hop: integer().notNull(),
+    toWorld: text().notNull(),
+    actor: text().notNull(),
+    reason: text().notNull(),
+    askedAtMs: integer().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.worldId, table.playerId, table.home, table.hop] })],
 );
