@@ -1,8 +1,21 @@
+import { UserError } from "@sexton/protocol";
 import { initTRPC, TRPCError, type TRPCQueryProcedure } from "@trpc/server";
-import type { z } from "zod";
+import { ZodError, type z } from "zod";
 import type { World, WorldFile } from "./world-file.ts";
 
-const t = initTRPC.context<{ worldFile: WorldFile }>().create();
+const t = initTRPC.context<{ worldFile: WorldFile }>().create({
+  // All that the other end of a connection needs to throw the same error again.
+  errorFormatter: ({ shape, error: { code, cause } }) => ({
+    ...shape,
+    data: {
+      code,
+      httpStatus: shape.data.httpStatus,
+      issues: code === "BAD_REQUEST" && cause instanceof ZodError ? cause.issues : undefined,
+      forUser: cause instanceof UserError,
+      unknownQuestion: code === "NOT_FOUND" && shape.message.startsWith("No procedure found"),
+    },
+  }),
+});
 
 export const { router, procedure } = t;
 

@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { openWorldReader, readCatalog, readMeta, UnconvertedWorld, type WorldMeta } from "@sexton/db";
 import { type CatalogIndex, indexCatalog } from "@sexton/sim";
-import { type Db, dataFiles, readTogether } from "@sexton/sqlite";
+import { type Db, dataFiles, migrationsPending, readTogether, sqliteCode } from "@sexton/sqlite";
 import { TRPCError } from "@trpc/server";
 
 /** A world at one tick. */
@@ -12,10 +12,10 @@ export interface World {
   catalog: CatalogIndex;
 }
 
-/** The world's database, which the worker may not have made yet. */
+/** The world's database, which the worker may not have made yet, and which may be migrated or replaced meanwhile. */
 export class WorldFile {
   readonly #dataDir: string;
-  #db: Db | undefined;
+  #open: { db: Db; inode: string; schema: unknown } | undefined;
   #catalog: { id: number; index: CatalogIndex } | undefined;
 
   constructor(dataDir: string) {
@@ -23,37 +23,51 @@ export class WorldFile {
   }
 
   get exists(): boolean {
-    return this.#db !== undefined || existsSync(dataFiles(this.#dataDir).world);
+    const exists = existsSync(dataFiles(this.#dataDir).world);
+    // An open file that has been deleted would keep its room on the disk.
+    if (!exists) this.close();
+    return exists;
   }
 
   /** One transaction, so that a commit between two reads can't make them disagree. */
   read<Answer>(answer: (world: World) => Answer): Answer {
-    if (!this.exists) {
-      const message = "No worker has run on this data folder yet. This page fills in when one starts.";
-      throw new TRPCError({ code: "PRECONDITION_FAILED", message });
+    if (!this.exists) throw notReady("No worker has run on this data folder yet. This page fills in when one starts.");
+    const db = this.#connect();
+    try {
+      return readTogether(db, () => {
+        const meta = readMeta(db);
+        if (this.#catalog?.id !== meta.catalogId) {
+          this.#catalog = { id: meta.catalogId, index: indexCatalog(readCatalog(db, meta.catalogId)) };
+        }
+        return answer({ db, meta, catalog: this.#catalog.index });
+      });
+    } catch (error) {
+      if (sqliteCode(error) !== "SQLITE_ERROR" || migrationsPending(db, "world") === 0) throw error;
+      throw notReady("This world's file is an older release's. This release's worker upgrades it as it starts.");
     }
-    this.#db ??= this.#open();
-    const db = this.#db;
-    return readTogether(db, () => {
-      const meta = readMeta(db);
-      if (this.#catalog?.id !== meta.catalogId) {
-        this.#catalog = { id: meta.catalogId, index: indexCatalog(readCatalog(db, meta.catalogId)) };
-      }
-      return answer({ db, meta, catalog: this.#catalog.index });
-    });
   }
 
   close(): void {
-    this.#db?.$client.close();
+    this.#open?.db.$client.close();
+    this.#open = undefined;
+    this.#catalog = undefined;
   }
 
-  #open(): Db {
+  #connect(): Db {
+    // Read before opening: if the file is replaced in between, the next question then opens it again.
+    const { dev, ino } = statSync(dataFiles(this.#dataDir).world, { bigint: true });
+    const inode = `${dev}:${ino}`;
+    if (this.#open?.inode === inode && this.#open.schema === schemaOf(this.#open.db)) return this.#open.db;
+    this.close();
     try {
-      return openWorldReader(this.#dataDir);
+      const db = openWorldReader(this.#dataDir);
+      this.#open = { db, inode, schema: schemaOf(db) };
+      return db;
     } catch (error) {
-      if (error instanceof UnconvertedWorld)
-        throw new TRPCError({ code: "PRECONDITION_FAILED", message: error.message });
-      throw error;
+      throw error instanceof UnconvertedWorld ? notReady(error.message) : error;
     }
   }
 }
+
+const schemaOf = (db: Db) => db.$client.pragma("schema_version", { simple: true });
+const notReady = (message: string) => new TRPCError({ code: "PRECONDITION_FAILED", message });

@@ -1,7 +1,11 @@
 import { z } from "zod";
 import { procedure, question, router } from "./question.ts";
+import { VERSION } from "./wire.ts";
 
 export const worldRouter = router({
+  /** The release of Sexton that answers. */
+  version: procedure.query(() => VERSION),
+
   /** How far the world has got, or null until a worker has made it. */
   status: procedure.query(({ ctx: { worldFile } }) =>
     worldFile.exists

@@ -1,4 +1,5 @@
 // Parsers of flag values. Commander prints what they throw beside the flag's or the variable's name.
+import { WORLD_ID, WORLD_ID_RULE } from "@sexton/fleet";
 import { InvalidArgumentError } from "commander";
 
 export function wholeNumber(least: number, most: number): (text: string) => number {
@@ -11,12 +12,9 @@ export function wholeNumber(least: number, most: number): (text: string) => numb
 
 export const portNumber = wholeNumber(0, 65_535);
 
-/** It goes into metric labels, queue keys and cookie names. */
 export function worldId(text: string): string {
-  if (/^[A-Za-z0-9][\w.-]{0,63}$/.test(text)) return text;
-  throw new InvalidArgumentError(
-    "It must be up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit.",
-  );
+  if (WORLD_ID.test(text)) return text;
+  throw new InvalidArgumentError(`It must be ${WORLD_ID_RULE}.`);
 }
 
 export function httpUrl(text: string): string {

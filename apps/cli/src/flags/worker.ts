@@ -42,12 +42,14 @@ export function addWorkerFlags(command: Command, logLevel: Level): Command {
         .argParser(days)
         .default(30),
     )
-    .addOption(
-      new Option("--log-level <level>", "the least serious log lines to print")
-        .env("SEXTON_LOG_LEVEL")
-        .choices(["debug", "info", "warn", "error", "silent"])
-        .default(logLevel),
-    );
+    .addOption(logLevelOption(logLevel));
+}
+
+export function logLevelOption(byDefault: Level): Option {
+  return new Option("--log-level <level>", "the least serious log lines to print")
+    .env("SEXTON_LOG_LEVEL")
+    .choices(["debug", "info", "warn", "error", "silent"])
+    .default(byDefault);
 }
 
 export function workerSettingsOf(flags: WorkerFlags, port: number): WorkerSettings {
@@ -68,7 +70,7 @@ export function workerSettingsOf(flags: WorkerFlags, port: number): WorkerSettin
 }
 
 /** JSON lines on standard output. */
-export function loggerOf({ logLevel }: WorkerFlags): Logger {
+export function loggerOf({ logLevel }: Pick<WorkerFlags, "logLevel">): Logger {
   // A line that can't be written, as on a full disk, is dropped. Pino's own stream would try again for ever.
   const output = process.stdout.on("error", () => {});
   const formatters = { level: (level: string) => ({ level }) };
