@@ -43,7 +43,10 @@ function load(): { engine: Engine; demoInputs: () => Input[] } {
     onProgress: reportConversion,
   });
 
-  const demo = demoPlayers > 0 ? createDemo({ count: demoPlayers, seed: seed ?? openedAtMs }) : undefined;
+  const demo =
+    demoPlayers > 0
+      ? createDemo({ count: demoPlayers, first: settings.firstDemoPlayer, seed: seed ?? openedAtMs })
+      : undefined;
   const demoInputs = () => demo?.nextCommands(engine.world).map((command) => validateCommand(command, "game")) ?? [];
   if (wantsHistory) {
     post({ kind: "progress", doing: "Playing the demo world's first minutes" });
