@@ -1,4 +1,4 @@
-// Unpacks a backup. From its first write to its last, the folder is marked, so that nothing takes it for a new one.
+// Every restore's steps. From its first write to its last, the folder is marked, so that nothing takes it for a new one.
 import { chmodSync, copyFileSync, existsSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { UserError } from "@sexton/protocol";
 import {
@@ -16,24 +16,94 @@ import {
   sqliteCode,
   writeTogether,
 } from "@sexton/sqlite";
-import { adoptRestoredStaff } from "@sexton/staff";
+import { adoptRestoredStaff, verifyStaff } from "@sexton/staff";
 import { buildFormat2, type ConversionProgress, dropConversionNotes } from "../conversion/build.ts";
 import { isFormat1, migrateWorld } from "../migrations/index.ts";
 import { world } from "../schema/index.ts";
+import { verifyWorld } from "../verify/world.ts";
 import { readMeta, type WorldMeta } from "../world/meta.ts";
 import { checkPages } from "../world/open.ts";
 import { readState } from "../world/reads.ts";
-import { lockDataFolder } from "../world/writer-lock.ts";
+import { lockDataFolder, type WriterLock } from "../world/writer-lock.ts";
 import { packCheckpoint, saveCheckpoint } from "./checkpoints.ts";
 import { restoredCounters } from "./restored-counters.ts";
 
-/** Restores into a folder that is empty, or in which a restore was cut short. */
+/** A restore into a folder that is empty, or in which one was cut short. Fill either draft or both, and `finish`. */
+export class Restore {
+  readonly drafts: { world: string; staff: string };
+  readonly #dataDir: string;
+  readonly #lock: WriterLock;
+
+  constructor(dataDir: string) {
+    this.#dataDir = dataDir;
+    this.drafts = { world: dataFiles(dataDir).worldDraft, staff: dataFiles(dataDir).staff };
+    markFolder(dataDir);
+    this.#lock = lockDataFolder(dataDir, `Another restore or a worker is already running on ${dataDir}.`);
+    if (!hasUnfinishedRestore(dataDir)) {
+      // Another restore has just finished.
+      this.#lock.release();
+      throw notEmpty(dataDir);
+    }
+    this.#removeDrafts();
+  }
+
+  /** Runs the checks of `sexton verify` on the drafts. */
+  verify(onProgress?: (doing: string) => void): { tick?: number; problems: string[] } {
+    const { problems } = verifyStaff(this.#dataDir);
+    if (!existsSync(this.drafts.world)) return { problems };
+    const verdict = explainingProblems(this.drafts.world, () =>
+      closingAfter(connect(this.drafts.world), (db) => {
+        migrateWorld(db);
+        return verifyWorld(db, onProgress);
+      }),
+    );
+    return { tick: verdict.tick, problems: [...verdict.problems, ...problems] };
+  }
+
+  /** Sets the drafts apart from their originals, and lets the folder be used. Gives the world, if there is one. */
+  finish(nowMs: number): WorldMeta | undefined {
+    const { world: worldFile, restoreMark } = dataFiles(this.#dataDir);
+    // A copy has its original's mode, which may be read-only or open to all.
+    for (const draft of Object.values(this.drafts).filter(existsSync)) chmodSync(draft, 0o600);
+    if (existsSync(this.drafts.staff)) {
+      adoptRestoredStaff(this.drafts.staff);
+      flushFile(this.drafts.staff);
+    }
+    if (!existsSync(this.drafts.world)) {
+      rmSync(restoreMark);
+      flushFolder(this.#dataDir);
+      return undefined;
+    }
+    this.#lock.noteWorld();
+    const meta = closingAfter(connect(this.drafts.world), (db) => adoptRestoredWorld(db, nowMs));
+    flushFile(this.drafts.world);
+    // By way of the mark's name, so that a single rename both removes the mark and makes the world.
+    renameDurably(this.drafts.world, restoreMark);
+    renameDurably(restoreMark, worldFile);
+    return meta;
+  }
+
+  /** A restore that didn't finish leaves its mark, and no drafts. */
+  close(): void {
+    try {
+      if (hasUnfinishedRestore(this.#dataDir)) this.#removeDrafts();
+    } finally {
+      this.#lock.release();
+    }
+  }
+
+  #removeDrafts(): void {
+    for (const draft of Object.values(this.drafts)) removeDatabase(draft);
+  }
+}
+
+/** Gives the world, unless the backup is of a staff file alone. */
 export function restoreBackup(
   file: string,
   dataDir: string,
   nowMs = Date.now(),
   onProgress?: ConversionProgress,
-): WorldMeta {
+): WorldMeta | undefined {
   if (!existsSync(file)) throw new UserError(`${file} doesn't exist.`);
   return explainingProblems(dataDir, () => {
     // Before the check, which takes minutes for a large backup.
@@ -43,14 +113,16 @@ export function restoreBackup(
       unmark();
       throw new UserError(`${file} is not a whole Sexton backup: ${problem}.`);
     }
-    const lock = lockDataFolder(dataDir, `Another restore or a worker is already running on ${dataDir}.`);
+    const restore = new Restore(dataDir);
     try {
-      // Another restore may have finished during the check.
-      if (!hasUnfinishedRestore(dataDir)) throw notEmpty(dataDir);
-      lock.noteWorld();
-      return unpack(file, dataDir, nowMs, onProgress);
+      closingAfter(connect(file, { readonly: true }), (backup) => {
+        if (isOfWorld(backup)) copyWorld(backup, dataDir, onProgress);
+        const staff = staffIn(backup);
+        if (staff) writeFileSync(restore.drafts.staff, staff, { mode: 0o600 });
+      });
+      return restore.finish(nowMs);
     } finally {
-      lock.release();
+      restore.close();
     }
   });
 }
@@ -72,40 +144,22 @@ function markFolder(dataDir: string): () => void {
   };
 }
 
+const hasTable = ({ $client }: Db, name: string) =>
+  $client.prepare("select 1 from sqlite_master where name = ?").get(name) !== undefined;
+const isOfWorld = (backup: Db) => ["world", "__drizzle_migrations"].some((table) => hasTable(backup, table));
+const staffIn = ({ $client }: Db) =>
+  $client.prepare<[], Buffer | null>("select staff from sexton_backup").pluck().get();
+
 function problemWith(file: string): string | undefined {
   try {
     return closingAfter(connect(file, { readonly: true }), (db) => {
-      const isBackup = db.$client.prepare("select 1 from sqlite_master where name = 'sexton_backup'").get();
-      return isBackup ? checkPages(db)[0] : "it was not made by `sexton backup`";
+      if (!hasTable(db, "sexton_backup")) return "it was not made by `sexton backup`";
+      return checkPages(db)[0] ?? (isOfWorld(db) || staffIn(db) ? undefined : "it holds nothing");
     });
   } catch (error) {
     if (sqliteCode(error) && error instanceof Error) return error.message;
     throw error;
   }
-}
-
-function unpack(file: string, dataDir: string, nowMs: number, onProgress?: ConversionProgress): WorldMeta {
-  const { world: worldFile, worldDraft, staff, restoreMark } = dataFiles(dataDir);
-  const removeDrafts = () => [worldDraft, staff].forEach(removeDatabase);
-  removeDrafts();
-  let meta: WorldMeta;
-  try {
-    closingAfter(connect(file, { readonly: true }), (backup) => {
-      copyWorld(backup, dataDir, onProgress);
-      unpackStaff(backup, staff);
-    });
-    // A copy has the backup's mode, which may be read-only.
-    chmodSync(worldDraft, 0o600);
-    meta = closingAfter(connect(worldDraft), (db) => unpackWorld(db, nowMs));
-    flushFile(worldDraft);
-  } catch (error) {
-    removeDrafts();
-    throw error;
-  }
-  // By way of the mark's name, so that a single rename both removes the mark and makes the world.
-  renameDurably(worldDraft, restoreMark);
-  renameDurably(restoreMark, worldFile);
-  return meta;
 }
 
 function copyWorld(backup: Db, dataDir: string, onProgress?: ConversionProgress): void {
@@ -120,14 +174,7 @@ function copyWorld(backup: Db, dataDir: string, onProgress?: ConversionProgress)
   }
 }
 
-function unpackStaff(backup: Db, staffFile: string): void {
-  const content = backup.$client.prepare<[], Buffer | null>("select staff from sexton_backup").pluck().get();
-  if (!content) return;
-  writeFileSync(staffFile, content, { mode: 0o600, flush: true });
-  adoptRestoredStaff(staffFile);
-}
-
-function unpackWorld(db: Db, nowMs: number): WorldMeta {
+function adoptRestoredWorld(db: Db, nowMs: number): WorldMeta {
   db.$client.exec("drop table if exists sexton_backup");
   dropConversionNotes(db);
   migrateWorld(db);
