@@ -23,6 +23,8 @@ export function dataFiles(dataDir: string) {
     tokens: join(dataDir, "tokens.json"),
     queue: join(dataDir, "queue"),
     writerLock: join(dataDir, "worker.lock"),
+    replica: join(dataDir, "replica"),
+    supersededMark: join(dataDir, "superseded"),
   };
 }
 

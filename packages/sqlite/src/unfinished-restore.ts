@@ -13,6 +13,6 @@ export function hasUnfinishedRestore(dataDir: string): boolean {
 export function refuseUnfinishedRestore(dataDir: string): void {
   if (!hasUnfinishedRestore(dataDir)) return;
   throw new UserError(
-    `A restore into ${dataDir} was cut short, or is still running. Finish it with \`sexton backup restore FILE --data ${dataDir}\`.`,
+    `A restore into ${dataDir} was cut short, was refused, or is still running. Finish it with \`sexton backup restore FILE --data ${dataDir}\`, or with \`sexton replica restore\`.`,
   );
 }

@@ -1,4 +1,4 @@
-import { closeSync, existsSync, openSync } from "node:fs";
+import { closeSync, existsSync, openSync, writeFileSync } from "node:fs";
 import { UserError } from "@sexton/protocol";
 import {
   closingAfter,
@@ -10,6 +10,7 @@ import {
   migrate,
   readFolderWorldId,
   refuseUnfinishedRestore,
+  removeDatabase,
 } from "@sexton/sqlite";
 import { claimOldRecords, hasUnclaimedRecords } from "./old-records.ts";
 import { sessions } from "./schema.ts";
@@ -41,6 +42,13 @@ export function openStaffDb(dataDir: string): Db {
   const file = dataFiles(dataDir).staff;
   if (!existsSync(file)) throw new UserError(`${file} is missing. Start the console with \`sexton console\`.`);
   return explainingProblems(file, () => connect(file));
+}
+
+/** Makes `copy`, a single private file that holds the staff file as of one commit. */
+export function copyStaffFile(file: string, copy: string): void {
+  removeDatabase(copy);
+  writeFileSync(copy, "", { mode: 0o600 });
+  closingAfter(connect(file, { readonly: true }), ({ $client }) => $client.prepare("vacuum into ?").run(copy));
 }
 
 /** Readies a staff file that came out of a backup. */

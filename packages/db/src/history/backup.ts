@@ -1,4 +1,5 @@
-// A backup is one SQLite file: a copy of the world, with the staff database inside it as a blob.
+// A backup is one SQLite file: a copy of the world, with the staff database inside it as a blob. A console of many
+// worlds has none in its folder, and its backup has only the blob.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { UserError } from "@sexton/protocol";
 import {
@@ -10,8 +11,10 @@ import {
   flushFile,
   removeDatabase,
   renameDurably,
+  sqliteCode,
   writeSnapshot,
 } from "@sexton/sqlite";
+import { copyStaffFile } from "@sexton/staff";
 import Database from "better-sqlite3";
 import { readHead, type WorldHead } from "../world/meta.ts";
 import { checkPages, openWorldInAnyFormat } from "../world/open.ts";
@@ -20,7 +23,7 @@ export { restoreBackup } from "./restore.ts";
 
 /** Copies both databases consistently, beside a running worker or not. Tokens are left out. */
 export function writeBackup(dataDir: string, file: string, onProgress?: (doing: string) => void): WorldHead {
-  if (existsSync(file)) throw new UserError(`${file} already exists. A backup never replaces a file.`);
+  refuseToReplace(file);
   const { world, staff: staffFile } = dataFiles(dataDir);
   const before = closingAfter(openWorldInAnyFormat(dataDir), (db) => explainingProblems(world, () => readHead(db)));
   const draft = `${file}.partial`;
@@ -41,6 +44,46 @@ export function writeBackup(dataDir: string, file: string, onProgress?: (doing: 
   }
 }
 
+/** For a folder that `holdsOnlyStaff`, beside a running console or not. */
+export function writeStaffBackup(dataDir: string, file: string): void {
+  refuseToReplace(file);
+  const { staff: staffFile } = dataFiles(dataDir);
+  const [problem] = explainingProblems(staffFile, () =>
+    closingAfter(connect(staffFile, { readonly: true }), checkPages),
+  );
+  if (problem) throw damaged(staffFile, problem);
+  const draft = `${file}.partial`;
+  try {
+    explainingProblems(file, () => {
+      const staff = copyStaff(staffFile, draft);
+      writeFileSync(draft, "");
+      addStaff(draft, staff);
+      renameDurably(draft, file);
+    });
+  } finally {
+    removeDatabase(draft);
+  }
+}
+
+/** Whether it is the folder of a console of many worlds. One that has lost its world is not. */
+export function holdsOnlyStaff(dataDir: string): boolean {
+  const { staff, world, tokens, restoreMark, writerLock } = dataFiles(dataDir);
+  if (!existsSync(staff) || [world, tokens, restoreMark].some(existsSync)) return false;
+  if (!existsSync(writerLock)) return true;
+  try {
+    // A restore leaves its lock behind, and only a world is noted in it.
+    const lock = connect(writerLock, { readonly: true, busyTimeoutMs: 0 });
+    return closingAfter(lock, ({ $client }) => $client.pragma("user_version", { simple: true }) === 0);
+  } catch (error) {
+    if (sqliteCode(error)) return false;
+    throw error;
+  }
+}
+
+function refuseToReplace(file: string): void {
+  if (existsSync(file)) throw new UserError(`${file} already exists. A backup never replaces a file.`);
+}
+
 /** Pages are copied unread, and a backup that a restore would refuse must not pass for a good one. */
 function checkCopy(copy: string, original: string, before: WorldHead): WorldHead {
   return closingAfter(connect(copy, { readonly: true }), (db) => {
@@ -54,9 +97,7 @@ function checkCopy(copy: string, original: string, before: WorldHead): WorldHead
 
 function copyStaff(staffFile: string, scratch: string): Buffer | null {
   if (!existsSync(staffFile)) return null;
-  removeDatabase(scratch);
-  writeFileSync(scratch, "", { mode: 0o600 });
-  closingAfter(connect(staffFile, { readonly: true }), ({ $client }) => $client.prepare("vacuum into ?").run(scratch));
+  copyStaffFile(staffFile, scratch);
   return readFileSync(scratch);
 }
 
