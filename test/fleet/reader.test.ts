@@ -113,7 +113,9 @@ test("a frozen world is listed as missing beside the others' answers, and is use
 });
 
 test("it takes each of several tokens, refuses a question that is too large, and yields to the worker", async () => {
-  const reader = await startReader(north.worker.dataDir, { SEXTON_STAFF_TOKEN: `the-next-staff-token, ${STAFF_TOKEN}` });
+  const reader = await startReader(north.worker.dataDir, {
+    SEXTON_STAFF_TOKEN: `the-next-staff-token, ${STAFF_TOKEN}`,
+  });
   for (const token of ["the-next-staff-token", STAFF_TOKEN]) {
     expect(await connect({ readerUrl: reader.url, token }).reader.world.status()).toMatchObject({ worldId: "north" });
   }

@@ -4,7 +4,7 @@ import type { readerRouter, WorldReader } from "@sexton/reader";
 import { READER_PATH, VERSION, VERSION_HEADER } from "@sexton/reader/wire";
 import { createTRPCUntypedClient, httpLink, isTRPCClientError, type TRPCClientError } from "@trpc/client";
 import { createTRPCRecursiveProxy, TRPCError } from "@trpc/server";
-import { ZodError } from "zod";
+import { type ZodError, ZodRealError } from "zod";
 import type { Silence } from "./silence.ts";
 import { type ProblemKind, WorldError } from "./world-error.ts";
 import type { WorldEntry } from "./worlds-file.ts";
@@ -12,24 +12,29 @@ import type { WorldEntry } from "./worlds-file.ts";
 type Router = typeof readerRouter;
 
 export function remoteReader(entry: WorldEntry, silence: Silence, timeoutMs: number): WorldReader {
-  const link = httpLink<Router>({
-    url: entry.readerUrl + READER_PATH,
-    // A question can name thousands of players, which no URL holds.
-    methodOverride: "POST",
-    headers: { authorization: `Bearer ${entry.token}`, [HEADERS.world]: encodeURIComponent(entry.id) },
-    fetch: (url, init) => fetch(url, { ...init, redirect: "manual" }),
-  });
-  const client = createTRPCUntypedClient<Router>({ links: [link] });
+  const headers = { authorization: `Bearer ${entry.token}`, [HEADERS.world]: encodeURIComponent(entry.id) };
   const late = () => failure(entry, "slow", "is not answering.");
 
   async function ask(question: string, input: unknown): Promise<unknown> {
     const signal = AbortSignal.timeout(timeoutMs);
+    // tRPC keeps no trace of an answer that isn't JSON, so each question has a link of its own that does.
+    let response: Response | undefined;
+    const link = httpLink<Router>({
+      url: entry.readerUrl + READER_PATH,
+      // A question can name thousands of players, which no URL holds.
+      methodOverride: "POST",
+      headers,
+      async fetch(url, init) {
+        response = await fetch(url, { ...init, redirect: "manual" });
+        return response;
+      },
+    });
     silence.asked();
     try {
-      return await client.query(question, input, { signal });
+      return await createTRPCUntypedClient<Router>({ links: [link] }).query(question, input, { signal });
     } catch (error) {
       if (signal.aborted) throw late();
-      throw isTRPCClientError<Router>(error) ? translate(entry, question, error) : error;
+      throw isTRPCClientError<Router>(error) ? translate(entry, question, error, response) : error;
     } finally {
       if (!signal.aborted) silence.ended();
     }
@@ -44,9 +49,13 @@ function failure({ id, readerUrl }: WorldEntry, kind: ProblemKind, what: string)
   return new WorldError(id, kind, `The reader of the world ${id}, at ${readerUrl}, ${what}`);
 }
 
-function translate(entry: WorldEntry, question: string, error: TRPCClientError<Router>): TRPCError {
+function translate(
+  entry: WorldEntry,
+  question: string,
+  error: TRPCClientError<Router>,
+  response?: Response,
+): TRPCError {
   const { data, message, meta } = error;
-  const response = meta?.response as Response | undefined;
   if (!response) return failure(entry, "down", `can't be reached (${rootCause(error)}).`);
   const version = response.headers.get(VERSION_HEADER);
   const wrongAddress = (why: string) =>
@@ -68,7 +77,8 @@ function translate(entry: WorldEntry, question: string, error: TRPCClientError<R
     const fields = data.issues.map(({ path }) => path.join(".") || "input").join(", ");
     return failure(entry, "version", `refused the ${fields} of the question ${question}. ${versions}`);
   }
-  if (data.issues) return new TRPCError({ code: data.code, cause: new ZodError(data.issues as ZodError["issues"]) });
+  if (data.issues)
+    return new TRPCError({ code: data.code, cause: new ZodRealError(data.issues as ZodError["issues"]) });
   if (data.forUser) return new TRPCError({ code: data.code, cause: new UserError(message) });
   if (data.code === "INTERNAL_SERVER_ERROR") return failure(entry, "fault", "hit a fault. Its log has the details.");
   return new TRPCError({ code: data.code, message });
