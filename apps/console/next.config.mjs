@@ -6,6 +6,8 @@ export default {
   // `npm run typecheck` runs tsc, so the build needn't run it again.
   typescript: { ignoreBuildErrors: true },
   poweredByHeader: false,
+  // Each page and download of a world is the bare one, which reads the world from its address.
+  rewrites: async () => [{ source: "/w/:world/:path*", destination: "/:path*" }],
   devIndicators: false,
   agentRules: false,
   images: { unoptimized: true },

@@ -7,16 +7,17 @@ import { UserError } from "@sexton/protocol";
 import { packagePath } from "@sexton/sqlite";
 import type { ServerOptions, ServerReport } from "./serve.ts";
 
-export interface ConsoleOptions {
+/** The world in the data folder with its worker, or those that a file lists. */
+type Worlds = { workerUrl: string; staffToken: string } | { worldsFile: string };
+
+export type ConsoleOptions = Worlds & {
   dataDir: string;
   host: string;
   /** 0 takes any free port. */
   port: number;
-  workerUrl: string;
-  staffToken: string;
   /** Serves the source with hot reload, rather than the build. */
   dev?: boolean;
-}
+};
 
 export interface RunningConsole {
   url: string;
@@ -31,12 +32,13 @@ const STOP_TIMEOUT_MS = 5000;
 
 /** Runs the console in a process of its own, where no page or query can hold up a tick. */
 export async function startConsole(options: ConsoleOptions): Promise<RunningConsole> {
-  const { host, port, workerUrl, staffToken } = options;
+  const { host, port } = options;
   const env = {
     ...process.env,
     SEXTON_DATA: resolve(options.dataDir),
-    SEXTON_WORKER_URL: workerUrl,
-    SEXTON_STAFF_TOKEN: staffToken,
+    ...("worldsFile" in options
+      ? { SEXTON_WORLDS: resolve(options.worldsFile), SEXTON_WORKER_URL: "" }
+      : { SEXTON_WORLDS: "", SEXTON_WORKER_URL: options.workerUrl, SEXTON_STAFF_TOKEN: options.staffToken }),
   };
   const settings = readSettings(env);
   const dev = options.dev ?? settings.dev;

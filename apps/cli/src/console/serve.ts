@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import { readSettings } from "@sexton/console/settings";
 import { UserError } from "@sexton/protocol";
-import { createStaffDb, issueSetupToken } from "@sexton/staff";
+import { createStaffDb, issueSetupToken, refuseUnclaimedRecords } from "@sexton/staff";
 import next from "next";
 import { createGate } from "./gate.ts";
 
@@ -23,6 +23,7 @@ export async function serve({ appDir, host, port, dev }: ServerOptions) {
   // The port comes first, so that a second console started by mistake doesn't replace the first one's set-up link.
   const boundPort = await listen(server, host, port);
   const staffDb = createStaffDb(settings.dataDir);
+  if (settings.worldsFile) refuseUnclaimedRecords(staffDb);
   const setupToken = issueSetupToken(staffDb);
   staffDb.$client.close();
 

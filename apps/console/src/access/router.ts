@@ -1,6 +1,6 @@
 import { addFirstAdmin, newMemberSchema, passwordSchema } from "@sexton/staff";
 import { z } from "zod";
-import { procedure, publicProcedure, router } from "../server/trpc";
+import { fleetProcedure, publicProcedure, router } from "../server/trpc";
 
 const typedPassword = z.string().min(1, "Give your password.").max(1000);
 
@@ -18,11 +18,11 @@ export const sessionRouter = router({
       ctx.setCookies(await ctx.auth.signIn(admin.email, admin.password, ctx.visitor));
     }),
 
-  signOut: procedure("read").mutation(async ({ ctx }) =>
+  signOut: fleetProcedure("read").mutation(async ({ ctx }) =>
     ctx.setCookies(await ctx.auth.signOut(ctx.session, ctx.visitor)),
   ),
 
-  changePassword: procedure("read")
+  changePassword: fleetProcedure("read")
     .input(z.object({ current: typedPassword, password: passwordSchema }))
     .mutation(({ ctx, input }) => ctx.auth.changePassword(ctx.session, input, ctx.visitor)),
 });

@@ -1,11 +1,10 @@
 "use client";
 
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { ledgerHref } from "../ledger/filters";
 import { Badge } from "../ui/badge";
 import { formatNumber } from "../ui/format";
-import { IdLink } from "../ui/links";
+import { IdLink, Link } from "../ui/links";
 import { Section } from "../ui/page";
 import { Empty } from "../ui/query-view";
 import { type Column, Table } from "../ui/table";
@@ -17,7 +16,7 @@ type Mark = Economy["marks"][number];
 
 export function LedgerLink({ filters, children }: { filters: Parameters<typeof ledgerHref>[0]; children: ReactNode }) {
   return (
-    <Link href={ledgerHref(filters)} prefetch={false} className="link">
+    <Link href={ledgerHref(filters)} className="link">
       {children}
     </Link>
   );

@@ -1,19 +1,43 @@
-import type { WorldReader } from "@sexton/reader";
-import type { Member } from "@sexton/staff";
-import { procedure, relay, router } from "../server/trpc";
+import { VERSION } from "@sexton/reader/wire";
+import { readHealth } from "../ops/read-health";
+import type { MemberContext } from "../server/guards";
+import { pulseOf } from "../server/pulse";
+import { inWorld } from "../server/services";
+import { fleetProcedure, relay, router } from "../server/trpc";
 
-/** Who is signed in, and how far the world has got. */
-export async function readStatus({ id, name, email, role }: Member, reader: WorldReader) {
+/** Who is signed in, which worlds they may see, and how far the page's world has got. */
+export async function readStatus({ member, worlds, allWorlds, namedWorld, hasWorldsFile }: MemberContext) {
+  const isOnlyWorld = namedWorld === undefined && allWorlds.length === 1;
+  const shown = worlds.find(({ id }) => isOnlyWorld || id === namedWorld);
   // A world that can't be read must not take the frame down with it. Each page's own query says what is wrong.
-  const world = await reader.world.status().catch(() => null);
+  const pulse = shown && (await pulseOf(shown));
+  const world = pulse?.status ?? null;
+  const { id, name, email, role } = member;
   return {
-    member: { id, name, email, role },
+    member: { id, name, email, role, worlds: member.worlds },
     // By the server's clock, since the browser's may be wrong.
     world: world && { ...world, tickAgeMs: Math.max(0, Date.now() - world.timeMs) },
+    fleet: {
+      hasWorldsFile,
+      worldIds: worlds.map(({ id }) => id),
+      hasSeveral: allWorlds.length > 1,
+      versions: pulse?.version && pulse.version !== VERSION ? { console: VERSION, reader: pulse.version } : null,
+    },
   };
 }
 
 export const worldRouter = router({
-  status: procedure("read").query(({ ctx }) => readStatus(ctx.member, ctx.reader)),
+  status: fleetProcedure("read").query(({ ctx }) => readStatus(ctx)),
+
+  all: fleetProcedure("read").query(({ ctx }) =>
+    Promise.all(
+      ctx.worlds.map(async (world) => {
+        const { lastTick, fault, worker, otherVersion } = await readHealth(inWorld(ctx, world));
+        const isBalanced = !worker?.ledgerCheck?.imbalance;
+        return { worldId: world.id, tick: lastTick?.tick ?? null, fault, isBalanced, otherVersion };
+      }),
+    ),
+  ),
+
   map: relay("read", (reader) => reader.world.map),
 });

@@ -2,12 +2,11 @@
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Play } from "lucide-react";
-import { useRouter } from "next/navigation";
 import { useRef } from "react";
 import { ActionDialog } from "../ui/action-dialog";
 import { api, trpc } from "../ui/api";
 import { Button } from "../ui/button";
-import { hrefOf } from "../ui/links";
+import { hrefOf, useGo } from "../ui/links";
 import { Page } from "../ui/page";
 import { QueryView } from "../ui/query-view";
 import { Circumstances } from "./circumstances";
@@ -71,7 +70,7 @@ export function LabPage() {
 }
 
 function Trigger({ setup }: { setup: Setup }) {
-  const router = useRouter();
+  const go = useGo();
   return (
     <ActionDialog
       permission="useLab"
@@ -80,7 +79,7 @@ function Trigger({ setup }: { setup: Setup }) {
       effect="A new test player gets this loadout and dies. No real player can see or take its items, and it counts in no death metric or incident restore."
       send={(action) => api.lab.trigger.mutate({ ...action, setup })}
       done={({ deathId }) => {
-        router.push(hrefOf("death", deathId));
+        go(hrefOf("death", deathId));
         return "The test player has died.";
       }}
     />

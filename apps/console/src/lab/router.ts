@@ -43,9 +43,9 @@ export const labRouter = router({
 
   injectFault: procedure("injectFaults")
     .input(faultInput)
-    .mutation(async ({ ctx: { worker, staffDb, member }, input: { reason, ...fault } }) => {
+    .mutation(async ({ ctx: { worker, worldId, staffDb, member }, input: { reason, ...fault } }) => {
       // The worker has no actor for a fault, so the console keeps the record of who hurt the world, and why.
-      const entry = { action: "fault.inject", actor: member.name, reason, details: fault };
+      const entry = { action: "fault.inject", worldId, actor: member.name, reason, details: fault };
       try {
         await worker.fault(fault);
       } catch (error) {

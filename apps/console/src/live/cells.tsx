@@ -2,13 +2,12 @@
 
 import type { NamedItem, Place } from "@sexton/reader";
 import { byValue, itemKey, totalValue } from "@sexton/sim";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { mapHref } from "../map/view-in-url";
 import { Badge, ZoneBadge } from "../ui/badge";
 import { formatNumber, formatPosition, ZONE_NAMES } from "../ui/format";
 import { ItemName } from "../ui/item";
-import { IdLink } from "../ui/links";
+import { IdLink, Link } from "../ui/links";
 import { Section } from "../ui/page";
 import { type Column, Table } from "../ui/table";
 import { ZoneMap } from "../ui/zone-map";
@@ -37,7 +36,7 @@ export function Whereabouts({ place }: { place: Place }) {
 export function PlaceSection({ place }: { place: Place }) {
   const where = [place.areaName, ZONE_NAMES[place.zoneType], formatPosition(place)].filter(Boolean).join(" · ");
   const openMap = (
-    <Link href={mapHref(place)} prefetch={false} className="text-muted hover:text-ink">
+    <Link href={mapHref(place)} className="text-muted hover:text-ink">
       Open the map
     </Link>
   );

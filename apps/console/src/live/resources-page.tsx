@@ -2,7 +2,6 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { Pickaxe } from "lucide-react";
-import Link from "next/link";
 import { parseAsString, parseAsStringLiteral } from "nuqs";
 import { mapHref } from "../map/view-in-url";
 import type { Outputs } from "../ui/api";
@@ -10,6 +9,7 @@ import { LIVE_LIST, trpc } from "../ui/api";
 import { Badge } from "../ui/badge";
 import { FilterBar, NoMatches, SelectFilter, TextFilter } from "../ui/filters";
 import { formatPosition } from "../ui/format";
+import { Link } from "../ui/links";
 import { Page } from "../ui/page";
 import { PagedTable } from "../ui/paged-table";
 import { Empty } from "../ui/query-view";
@@ -69,7 +69,7 @@ const COLUMNS: Column<Node>[] = [
     width: 132,
     wrap: true,
     cell: ({ place }) => (
-      <Link href={mapHref(place)} prefetch={false} className="link">
+      <Link href={mapHref(place)} className="link">
         {formatPosition(place)}
       </Link>
     ),

@@ -1,12 +1,12 @@
 "use client";
 
 import { ZONE_TYPES } from "@sexton/protocol";
-import Link from "next/link";
 import { parseAsArrayOf, parseAsStringLiteral, throttle, useQueryState } from "nuqs";
 import { describeFailure } from "../ui/api";
 import { ZoneBadge } from "../ui/badge";
 import { FilterBar } from "../ui/filters";
 import { formatNumber } from "../ui/format";
+import { Link } from "../ui/links";
 import { MarkerIcon } from "../ui/map-drawing";
 import { Notice } from "../ui/notice";
 import { Page } from "../ui/page";
@@ -79,7 +79,7 @@ export function MapPage() {
           </span>
           <span className="ml-auto">
             Unmapped land is wilderness.{" "}
-            <Link href="/piles?land=unmapped" prefetch={false} className="link">
+            <Link href="/piles?land=unmapped" className="link">
               List its piles
             </Link>
           </span>

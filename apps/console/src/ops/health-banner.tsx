@@ -1,12 +1,13 @@
 "use client";
 
 import { TriangleAlert } from "lucide-react";
-import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { TONES } from "../ui/badge";
 import { formatNumber, plural } from "../ui/format";
+import { Link } from "../ui/links";
 import { Time } from "../ui/time";
+import { splitWorld } from "../ui/world-paths";
 import { formatSpan } from "./format";
 import { type Health, useHealth, useServerTime } from "./use-health";
 import { isGameSilent } from "./vitals";
@@ -43,7 +44,7 @@ export function HealthBanner() {
 }
 
 function Alarm({ title, children }: { title: string; children: ReactNode }) {
-  const onOpsPage = usePathname() === "/ops";
+  const onOpsPage = splitWorld(usePathname()).rest === "/ops";
   return (
     <div className="flex items-start gap-2.5 px-5 py-2.5 lg:px-8">
       <TriangleAlert className="mt-0.5 size-4 shrink-0" />
@@ -55,11 +56,7 @@ function Alarm({ title, children }: { title: string; children: ReactNode }) {
         {children}
       </p>
       {!onOpsPage && (
-        <Link
-          href="/ops"
-          prefetch={false}
-          className="rounded-xs font-medium underline underline-offset-3 outline-current"
-        >
+        <Link href="/ops" className="rounded-xs font-medium underline underline-offset-3 outline-current">
           Open Ops
         </Link>
       )}

@@ -1,5 +1,8 @@
 import { SextonError, type WorkerStatus } from "@sexton/client";
+import type { MissingWorld } from "@sexton/fleet";
 import type { WorldReader } from "@sexton/reader";
+import { VERSION } from "@sexton/reader/wire";
+import { pulseOf } from "../server/pulse";
 import type { Services } from "../server/services";
 import { plural } from "../ui/format";
 import { WORKER_PATIENCE_MS } from "./timing";
@@ -12,25 +15,50 @@ export interface Fault {
   detail: string;
 }
 
-/** Asks the worker how it is. Getting no answer is an answer too, so this fails only if the console does. */
-export async function readHealth({ worker, reader }: Pick<Services, "worker" | "reader">) {
-  const answer = await worker.status({ timeoutMs: WORKER_PATIENCE_MS }).catch((error: unknown) => {
-    if (error instanceof SextonError) return error;
-    throw error;
-  });
-  const world = await reader.world.status();
+/** Asks a world how it is. Getting no answer is an answer too, so this fails only if the console does. */
+export async function readHealth({ worldId, worker, reader, worlds, hasWorldsFile }: Services) {
+  const silence = worlds.find(({ id }) => id === worldId)?.silence;
+  const [answer, { status: world, version, problem }] = await Promise.all([
+    worker.status({ timeoutMs: WORKER_PATIENCE_MS }).catch((error: unknown) => {
+      if (error instanceof SextonError) return error;
+      throw error;
+    }),
+    hasWorldsFile ? pulseOf({ id: worldId, reader, worker, silence }) : ownPulse(reader),
+  ]);
   const lastTick = world ? { tick: world.tick, timeMs: world.timeMs } : null;
-  const known = { nowMs: Date.now(), lastTick };
-  if (answer instanceof SextonError) return { ...known, fault: faultOfSilence(answer), worker: null };
+  const known = { nowMs: Date.now(), lastTick, otherVersion: version === VERSION ? null : version };
+  if (answer instanceof SextonError) {
+    const fault = faultOfSilence(answer, hasWorldsFile);
+    return { ...known, fault: problem ? cutOff(fault, problem) : fault, worker: null };
+  }
+  if (problem) return { ...known, fault: unreadable(problem), worker: null };
   // An older worker answers whichever world is asked for.
   if (!world || world.worldId !== answer.worldId) {
-    const folder = world ? `holds the world ${world.worldId}` : "holds no world";
-    const detail = `It runs the world ${answer.worldId}, but the console's data folder ${folder}.`;
+    const holds = world ? `holds the world ${world.worldId}` : "holds no world";
+    const detail = `It runs the world ${answer.worldId}, but the ${hasWorldsFile ? "reader" : "console"}'s data folder ${holds}.`;
     return { ...known, fault: wrongWorker(detail), worker: null };
   }
   const fault = answer.problem === null ? null : notTicking(answer.problem);
   return { ...known, fault, worker: await withNames(answer, reader) };
 }
+
+const ownPulse = async (reader: WorldReader) => ({
+  status: await reader.world.status(),
+  version: VERSION,
+  problem: null,
+});
+
+const unreadable = ({ kind, problem }: MissingWorld): Fault => ({
+  state: kind === "slow" ? "Slow" : "Can't be read",
+  title: "The world can't be read",
+  detail: `${problem} Its worker answers, so the game may not be affected.`,
+});
+
+const cutOff = (ofWorker: Fault, { kind, problem }: MissingWorld): Fault => ({
+  state: kind === "down" ? "Down" : ofWorker.state,
+  title: `${ofWorker.title}, and the world can't be read`,
+  detail: `${ofWorker.detail} ${problem}`,
+});
 
 const notTicking = (problem: string): Fault => ({
   state: "Not ticking",
@@ -44,12 +72,14 @@ const wrongWorker = (detail: string): Fault => ({
   detail,
 });
 
-function faultOfSilence({ code, message }: SextonError): Fault {
+function faultOfSilence({ code, message }: SextonError, hasWorldsFile: boolean): Fault {
   switch (code) {
     case "not_ready":
       return notTicking(message);
     case "wrong_world":
-      return wrongWorker(`${message}. Check --worker-url and --data.`);
+      return wrongWorker(
+        `${message}. Check ${hasWorldsFile ? "its workerUrl in the worlds file" : "--worker-url and --data"}.`,
+      );
     case "timeout": {
       const waited = plural(WORKER_PATIENCE_MS / 1000, "second");
       const detail = `It gave no answer in ${waited}. It may be frozen, starved of CPU or cut off.`;
@@ -59,7 +89,8 @@ function faultOfSilence({ code, message }: SextonError): Fault {
       return { state: "Unreachable", title: "The worker is down or unreachable", detail: `${message}.` };
     case "unauthorized":
     case "forbidden": {
-      const detail = "Give the console the worker's staff token, in SEXTON_STAFF_TOKEN.";
+      const variable = hasWorldsFile ? "the world's tokenVariable, or else SEXTON_STAFF_TOKEN" : "SEXTON_STAFF_TOKEN";
+      const detail = `Give the console the worker's staff token, in ${variable}.`;
       return { state: "Unknown", title: "The worker refuses the console's token", detail };
     }
     default:
@@ -68,10 +99,9 @@ function faultOfSilence({ code, message }: SextonError): Fault {
 }
 
 async function withNames({ retryQueue, ledgerCheck, ...status }: WorkerStatus, reader: WorldReader) {
-  const { playerNames, items } = await reader.ops.names({
-    playerIds: retryQueue.jobs.map(({ playerId }) => playerId),
-    items: ledgerCheck?.surpluses ?? [],
-  });
+  const unnamed = { playerIds: retryQueue.jobs.map(({ playerId }) => playerId), items: ledgerCheck?.surpluses ?? [] };
+  const isNothing = unnamed.playerIds.length + unnamed.items.length === 0;
+  const { playerNames, items } = isNothing ? { playerNames: [], items: [] } : await reader.ops.names(unnamed);
   const jobs = retryQueue.jobs.map((job, index) => ({ ...job, name: playerNames[index] ?? job.playerId }));
   return {
     ...status,

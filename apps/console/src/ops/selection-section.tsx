@@ -3,7 +3,6 @@
 import type { Stretch } from "@sexton/reader";
 import { useQuery } from "@tanstack/react-query";
 import { ArrowRight, SquareDashedMousePointer } from "lucide-react";
-import Link from "next/link";
 import { useEffect, useRef } from "react";
 import type { Outputs } from "../ui/api";
 import { LIVE_LIST, trpc } from "../ui/api";
@@ -11,7 +10,7 @@ import { Badge, ZoneBadge } from "../ui/badge";
 import { Button, buttonClass } from "../ui/button";
 import { TimeFilter } from "../ui/filters";
 import { formatNumber, plural } from "../ui/format";
-import { IdLink } from "../ui/links";
+import { IdLink, Link } from "../ui/links";
 import { Notice } from "../ui/notice";
 import { Section } from "../ui/page";
 import { PagedTable, usePaging } from "../ui/paged-table";

@@ -8,7 +8,7 @@ import { CONSOLE_PATIENCE_MS, POLL_MS } from "./timing";
 type Answer = Outputs["ops"]["health"];
 export type Worker = NonNullable<Answer["worker"]>;
 
-export interface Health extends Omit<Answer, "nowMs"> {
+export interface Health extends Omit<Answer, "nowMs" | "otherVersion"> {
   /** Add it to the browser's clock, which may be wrong, to get the server's. */
   clockOffsetMs: number;
 }

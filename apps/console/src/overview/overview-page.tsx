@@ -2,7 +2,6 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { ScrollText, Skull } from "lucide-react";
-import Link from "next/link";
 import { useQueryState } from "nuqs";
 import { AUDIT_COLUMNS, entryKey } from "../audit/columns";
 import { PlayerLink, valueColumn, Whereabouts } from "../live/cells";
@@ -12,7 +11,7 @@ import { MARKER_GROUPS, useMarkers } from "../map/use-markers";
 import type { Outputs } from "../ui/api";
 import { LIVE, trpc } from "../ui/api";
 import { formatNumber } from "../ui/format";
-import { IdLink } from "../ui/links";
+import { IdLink, Link } from "../ui/links";
 import { Page, Section, Stat, Stats } from "../ui/page";
 import { Empty } from "../ui/query-view";
 import { RecordPage } from "../ui/record-page";
@@ -34,7 +33,7 @@ const DEATH_COLUMNS: Column<Summary["deaths"][number]>[] = [
 
 function More({ href, children }: { href: string; children: string }) {
   return (
-    <Link href={href} prefetch={false} className="text-muted hover:text-ink">
+    <Link href={href} className="text-muted hover:text-ink">
       {children}
     </Link>
   );

@@ -1,10 +1,14 @@
-import type { Services } from "./services";
+import { HEADERS } from "@sexton/protocol";
+import { splitWorld } from "../ui/world-paths";
+import type { FleetServices, Services } from "./services";
 import { GATE_HEADERS } from "./settings";
 
-export async function createContext(services: Services, headers: Headers, responseHeaders = new Headers()) {
+export async function createContext(services: FleetServices, headers: Headers, responseHeaders = new Headers()) {
   return {
     ...services,
     session: await services.auth.session(headers),
+    /** What the request says, unchecked. */
+    namedWorld: splitWorld(headers.get(GATE_HEADERS.path) ?? "/").worldId ?? headers.get(HEADERS.world) ?? undefined,
     visitor: { headers, address: headers.get(GATE_HEADERS.address) ?? "unknown" },
     setCookies(cookies: string[]) {
       for (const cookie of cookies) responseHeaders.append("Set-Cookie", cookie);
@@ -12,4 +16,6 @@ export async function createContext(services: Services, headers: Headers, respon
   };
 }
 
-export type Context = Awaited<ReturnType<typeof createContext>>;
+export type FleetContext = Awaited<ReturnType<typeof createContext>>;
+/** Of a request about one world. */
+export type Context = FleetContext & Services;

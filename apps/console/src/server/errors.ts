@@ -1,10 +1,12 @@
 import { SextonError } from "@sexton/client";
 import type { Refusal } from "@sexton/protocol";
 import { plainMessage, UserError } from "@sexton/protocol";
+import { VERSION } from "@sexton/reader/wire";
 import { FieldError, storageProblem } from "@sexton/staff";
 import { TooManyAttempts } from "@sexton/staff/sign-in";
 import { TRPCError } from "@trpc/server";
 import { ZodError } from "zod";
+import type { Services } from "./services";
 
 const EARLIER_ATTEMPT_ARRIVED =
   "Your earlier attempt did reach the worker, so this changed one was not run. Close this and check the result.";
@@ -29,7 +31,7 @@ function describeWorkerFailure(error: SextonError): string {
     return "The worker didn't answer, so this may or may not have happened. It is safe to send again from here.";
   }
   if (error.code === "wrong_world") {
-    return `This wasn't run, because the console is set to the wrong worker. ${error.message}. Check its --worker-url and --data.`;
+    return `This wasn't run, because the console is set to the wrong worker. ${error.message}. Check its --worker-url and --data, or its worlds file.`;
   }
   if (error.code === "unknown_world") return `This can't be sent. ${error.message}.`;
   if (error.status === undefined) return "This can't be sent, because the worker is down. Try again when it is back.";
@@ -57,6 +59,16 @@ export function translateError(error: TRPCError): TRPCError {
     error.code,
     problem ? `The console can't use its data: ${problem}.` : "The console hit a fault. Its log has the details.",
   );
+}
+
+/** Another release's answer may lack what a procedure expects. Throws an error that says so, if the releases differ. */
+export async function blameVersion({ worldId, reader }: Services, { cause }: TRPCError): Promise<void> {
+  if (!(cause instanceof TypeError)) return;
+  const version = await reader.world.version().catch(() => VERSION);
+  if (version === VERSION) return;
+  const versions = `Its reader runs Sexton ${version}, and the console runs Sexton ${VERSION}.`;
+  const message = `The answer of the world ${worldId} can't be used. ${versions}`;
+  throw new TRPCError({ code: "SERVICE_UNAVAILABLE", message, cause });
 }
 
 function fieldErrors(cause: unknown): Record<string, string> {

@@ -1,4 +1,4 @@
-import type { Role } from "@sexton/staff";
+import type { Role, Worlds } from "@sexton/staff";
 
 /** Who may do what. Every procedure names one of these, and the server checks it before anything else. */
 export const PERMISSIONS = {
@@ -21,6 +21,8 @@ export const PERMISSIONS = {
   approve: ["admin"],
   reclaim: ["admin"],
   restoreIncident: ["admin"],
+  callBack: ["admin"],
+  mendFleet: ["admin"],
   reloadManifests: ["admin"],
   readStaffActivity: ["admin"],
   exportPlayer: ["admin"],
@@ -32,4 +34,9 @@ export type Permission = keyof typeof PERMISSIONS;
 
 export function can(role: Role, permission: Permission): boolean {
   return PERMISSIONS[permission].some((allowed) => allowed === role);
+}
+
+/** Whether a role that is limited to `own` reaches all of `others`. Null is every world, also those added later. */
+export function covers(own: Worlds, others: Worlds): boolean {
+  return own === null || (others?.every((id) => own.includes(id)) ?? false);
 }

@@ -39,8 +39,10 @@ const WHOLE_NUMBER = "must be a whole number, 0 or more";
 
 const environment = z.object({
   SEXTON_DATA: z.string(),
-  SEXTON_WORKER_URL: webUrl,
-  SEXTON_STAFF_TOKEN: z.string(),
+  SEXTON_WORLDS: z.string().optional(),
+  // These two are for a console with no worlds file.
+  SEXTON_WORKER_URL: webUrl.default(""),
+  SEXTON_STAFF_TOKEN: z.string().default(""),
   SEXTON_PUBLIC_URL: webUrl
     .transform((url) => new URL(url))
     .refine((url) => url.pathname === "/", "must have no path: the console is served from the root of its host")
@@ -62,6 +64,7 @@ export function readSettings(env: Record<string, string | undefined> = process.e
   const { data } = parsed;
   return {
     dataDir: data.SEXTON_DATA,
+    worldsFile: data.SEXTON_WORLDS,
     workerUrl: data.SEXTON_WORKER_URL,
     staffToken: data.SEXTON_STAFF_TOKEN,
     publicUrl: data.SEXTON_PUBLIC_URL?.origin,

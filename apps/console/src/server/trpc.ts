@@ -1,12 +1,12 @@
 import type { WorldReader } from "@sexton/reader";
-import { appendStaffAudit } from "@sexton/staff";
-import { initTRPC, TRPCError, type TRPCQueryProcedure } from "@trpc/server";
-import type { Context } from "./context";
-import { followErasures } from "./erasures";
-import { errorDetails, translateError } from "./errors";
-import { can, PERMISSIONS, type Permission } from "./permissions";
+import { initTRPC, type TRPCQueryProcedure } from "@trpc/server";
+import type { FleetContext } from "./context";
+import { blameVersion, errorDetails, translateError } from "./errors";
+import { admit, enterWorld, followOwnErasures, requireEveryWorld } from "./guards";
+import type { Permission } from "./permissions";
+import { failingFast } from "./pulse";
 
-const t = initTRPC.context<Context>().create({
+const t = initTRPC.context<FleetContext>().create({
   errorFormatter: ({ shape, error }) => ({
     ...shape,
     data: { httpStatus: shape.data.httpStatus, ...errorDetails(error) },
@@ -22,25 +22,41 @@ export const publicProcedure = t.procedure.use(async ({ next }) => {
   return result;
 });
 
-/** Throws unless a member who has the permission is signed in. Refusals are audited, under `path`. */
-export function requireMember({ session, staffDb }: Context, permission: Permission, path: string) {
-  if (!session) throw new TRPCError({ code: "UNAUTHORIZED", message: "Sign in to go on." });
-  const { member } = session;
-  if (!can(member.role, permission)) {
-    const details = { procedure: path, role: member.role };
-    appendStaffAudit(staffDb, { action: "auth.refuse", actor: member.name, failureReason: "forbidden", details });
-    const message = `This needs the ${PERMISSIONS[permission].join(" or ")} role, and yours is ${member.role}.`;
-    throw new TRPCError({ code: "FORBIDDEN", message });
-  }
-  return { session, member };
+export { admit as requireMember };
+
+/** Checks the member. A query's readers fail fast, since pages poll and a browser has few connections to spare. */
+function memberProcedure(permission: Permission) {
+  return publicProcedure.use(({ ctx, path, type, next }) => {
+    const admitted = admit(ctx, permission, path);
+    return next({
+      ctx: { ...admitted, worlds: type === "query" ? admitted.worlds.map(failingFast) : admitted.worlds },
+    });
+  });
 }
 
-/** A procedure for those who have the permission, with `ctx.member` as its actor. */
+/** A procedure about the world that the request names, for those who have the permission there. */
 export function procedure(permission: Permission) {
-  return publicProcedure.use(async ({ ctx, path, next }) => {
-    const signedIn = requireMember(ctx, permission, path);
-    await followErasures(ctx);
-    return next({ ctx: signedIn });
+  return memberProcedure(permission).use(async ({ ctx, path, next }) => {
+    const entered = await enterWorld(ctx, path);
+    const result = await next({ ctx: entered });
+    if (!result.ok && result.error.code === "INTERNAL_SERVER_ERROR") await blameVersion(entered, result.error);
+    return result;
+  });
+}
+
+/** A procedure about no one world. It must keep to `ctx.worlds`, which are those that the member may see. */
+export function fleetProcedure(permission: Permission) {
+  return memberProcedure(permission).use(async ({ ctx, next }) => {
+    await followOwnErasures(ctx);
+    return next();
+  });
+}
+
+/** A procedure that sees or changes every world, and so is refused to a member who is limited to some. */
+export function wholeFleetProcedure(permission: Permission) {
+  return fleetProcedure(permission).use(({ ctx, path, next }) => {
+    requireEveryWorld(ctx, path);
+    return next();
   });
 }
 

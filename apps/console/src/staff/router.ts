@@ -10,9 +10,9 @@ import {
 } from "@sexton/staff";
 import { z } from "zod";
 import { reasonSchema } from "../server/staff-command";
-import { procedure, router } from "../server/trpc";
+import { fleetProcedure, router } from "../server/trpc";
 
-const admin = procedure("manageStaff");
+const admin = fleetProcedure("manageStaff");
 const change = z.object({ email: z.string(), reason: reasonSchema });
 
 export const staffRouter = router({

@@ -3,6 +3,7 @@ import { createTRPCClient, httpLink, isTRPCClientError } from "@trpc/client";
 import type { AnyTRPCRouter, inferRouterOutputs } from "@trpc/server";
 import { createTRPCOptionsProxy } from "@trpc/tanstack-react-query";
 import { FieldProblem } from "./read-number";
+import { splitWorld, worldHref } from "./world-paths";
 
 /** The root router adds itself here, since it imports every feature and they all import this file. */
 // biome-ignore lint/suspicious/noEmptyInterface: only an interface can be added to from another file
@@ -11,8 +12,15 @@ type AppRouter = Register extends { router: infer Router extends AnyTRPCRouter }
 /** What each procedure answers, such as `Outputs["live"]["locks"]`. */
 export type Outputs = inferRouterOutputs<AppRouter>;
 
+/** Read once: a document never changes its world, so no answer, cache entry or open dialog can pass to another. */
+const pageWorldId = splitWorld(globalThis.location?.pathname ?? "/").worldId;
+
+/** As `api`, for any world. */
+export const apiOf = (worldId: string | undefined) =>
+  createTRPCClient<AppRouter>({ links: [httpLink({ url: worldHref(worldId, "/api/trpc") })] });
+
 /** Calls a procedure once: `await api.live.clearLock.mutate(input)`. Unbatched, so a slow call delays no other. */
-export const api = createTRPCClient<AppRouter>({ links: [httpLink({ url: "/api/trpc" })] });
+export const api = apiOf(pageWorldId);
 
 function signInAgainIfNeeded(error: unknown): void {
   // A reload passes through the server's redirect to the sign-in page, which comes back here afterwards.
@@ -33,6 +41,10 @@ export const queryClient = new QueryClient({
 
 /** Makes a query's options: `useQuery(trpc.live.locks.queryOptions(input, LIVE_LIST))`. */
 export const trpc = createTRPCOptionsProxy<AppRouter>({ client: api, queryClient });
+
+/** As `trpc`, for any world, under cache keys of its own. */
+export const trpcOf = (worldId: string) =>
+  createTRPCOptionsProxy<AppRouter, { keyPrefix: true }>({ client: apiOf(worldId), queryClient, keyPrefix: worldId });
 
 /** Keeps a query fresh while its tab is showing. */
 export const LIVE = { refetchInterval: 2000 } as const;

@@ -4,10 +4,9 @@ import type { ItemStack } from "@sexton/protocol";
 import type { NamedItem } from "@sexton/reader";
 import { byValue, itemKey } from "@sexton/sim";
 import { Tag } from "lucide-react";
-import Link from "next/link";
 import { createContext, type ReactNode, use, useState } from "react";
 import { formatNumber } from "./format";
-import { hrefOf, IdLink } from "./links";
+import { hrefOf, IdLink, Link } from "./links";
 
 type Unit = Pick<ItemStack, "instanceId" | "data">;
 
@@ -52,7 +51,7 @@ export function UnitMark({ instanceId, data }: Unit) {
 /** In the colour of the text, since some pages name hundreds of items. */
 function ItemLink({ itemId, name }: { itemId: string; name: string }) {
   return (
-    <Link href={hrefOf("item", itemId)} prefetch={false} title={itemId} className="link text-inherit">
+    <Link href={hrefOf("item", itemId)} title={itemId} className="link text-inherit">
       <bdi>{name}</bdi>
     </Link>
   );

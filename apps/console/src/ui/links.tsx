@@ -1,10 +1,13 @@
 "use client";
 
 import { parseTileKey } from "@sexton/protocol";
-import Link from "next/link";
-import { useParams } from "next/navigation";
-import type { ReactNode } from "react";
+import NextLink from "next/link";
+import { useParams, useRouter } from "next/navigation";
+import type { ComponentProps, ReactNode } from "react";
 import { formatPosition } from "./format";
+import { useFleet } from "./status";
+import { splitWorld, worldHref } from "./world-paths";
+import { usePageWorldId, useWorldId } from "./worlds";
 
 const PATHS = {
   player: "/players/",
@@ -27,13 +30,50 @@ const toSegment = (id: string) => id.replace(/^~*\.\.?$/, "~$&");
 const fromSegment = (segment: string) => segment.replace(/^~(~*\.\.?)$/, "$1");
 
 /** Where a record's page is. Ids are any text, so pages read theirs back with `useIdParam`. */
-export const hrefOf = (kind: IdKind, id: string) =>
-  PATHS[kind] + encodeURIComponent(kind === "node" ? id : toSegment(id));
+export const hrefOf = (kind: IdKind, id: string, worldId?: string) =>
+  worldHref(worldId, PATHS[kind] + encodeURIComponent(kind === "node" ? id : toSegment(id)));
+
+/** Gives a function that puts a bare address in the world at hand, or in `world`. Null leaves it bare. */
+export function useWorldHref(): (href: string, world?: string | null) => string {
+  const [atHand, pageWorldId, { hasWorldsFile, worldIds }] = [useWorldId(), usePageWorldId(), useFleet()];
+  return (href, world = atHand) => {
+    const placed = worldHref(world ?? undefined, href);
+    const { worldId, rest } = splitWorld(placed);
+    // A console with no worlds file has no need to name its world.
+    return !hasWorldsFile && pageWorldId === undefined && worldId === worldIds[0] ? rest : placed;
+  };
+}
+
+/** Gives a function that opens a page, as a `Link` would. */
+export function useGo(): (href: string, world?: string | null) => void {
+  const [router, hrefIn, pageWorldId] = [useRouter(), useWorldHref(), usePageWorldId()];
+  return (href, world) => {
+    const placed = hrefIn(href, world);
+    if (splitWorld(placed).worldId === pageWorldId) router.push(placed);
+    else location.assign(placed);
+  };
+}
+
+type LinkProps = Omit<ComponentProps<typeof NextLink>, "href"> & { href: string; world?: string | null };
+
+/** A link that stays in the world at hand, unless it names another. That one is loaded as a new document. */
+export function Link({ href, world, prefetch = false, ...props }: LinkProps) {
+  const placed = useWorldHref()(href, world);
+  const staysHere = splitWorld(placed).worldId === usePageWorldId();
+  return staysHere ? <NextLink href={placed} prefetch={prefetch} {...props} /> : <a href={placed} {...props} />;
+}
+
+interface IdLinkProps {
+  kind: IdKind;
+  id: string;
+  world?: string;
+  children?: ReactNode;
+}
 
 /** A link to a record, shown as its id unless it is given a name. */
-export function IdLink({ kind, id, children }: { kind: IdKind; id: string; children?: ReactNode }) {
+export function IdLink({ kind, id, world, children }: IdLinkProps) {
   return (
-    <Link href={hrefOf(kind, id)} prefetch={false} title={children ? id : undefined} className="link">
+    <Link href={hrefOf(kind, id)} world={world} title={children ? id : undefined} className="link">
       <bdi>{children ?? id}</bdi>
     </Link>
   );

@@ -1,7 +1,7 @@
 import type { ZoneType } from "@sexton/protocol";
 import type { Area } from "@sexton/sim";
-import Link from "next/link";
 import { formatPosition, ZONE_NAMES } from "./format";
+import { Link } from "./links";
 import { CLUSTER_PX, type Cluster, clusterMarkers, placeLabels } from "./map-layout";
 import { clampTo, gridLines, type Projection, type Spot } from "./map-view";
 
@@ -167,7 +167,7 @@ export function MapMarkers({ areas, markers, projection, onOpen }: MapMarkersPro
     if (!href) return shape;
     // Out of the tab order: there may be thousands, and the lists reach the same pages by keyboard.
     return (
-      <Link key={id} href={href} prefetch={false} tabIndex={-1} aria-label={label}>
+      <Link key={id} href={href} tabIndex={-1} aria-label={label}>
         {shape}
       </Link>
     );

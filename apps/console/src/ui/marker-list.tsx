@@ -1,7 +1,7 @@
 import { X } from "lucide-react";
-import Link from "next/link";
 import { Button } from "./button";
 import { plural } from "./format";
+import { Link } from "./links";
 import { type Marker, MarkerIcon } from "./map-drawing";
 
 /** The markers of a cluster, over a corner of their map. */
@@ -25,7 +25,7 @@ export function MarkerList({ markers, onClose }: { markers: readonly Marker[]; o
           return (
             <li key={id} className={href ? "" : "menu-item"}>
               {href ? (
-                <Link href={href} prefetch={false} className="menu-item hover:bg-hover focus-visible:bg-hover">
+                <Link href={href} className="menu-item hover:bg-hover focus-visible:bg-hover">
                   {content}
                 </Link>
               ) : (

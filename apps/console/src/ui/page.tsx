@@ -1,8 +1,9 @@
 "use client";
 
 import { ChevronRight } from "lucide-react";
-import Link from "next/link";
 import { type ReactNode, useId } from "react";
+import { Link } from "./links";
+import { usePageWorldId } from "./worlds";
 
 interface PageProps {
   title: string;
@@ -16,9 +17,10 @@ interface PageProps {
 
 /** A page's header, above its sections. */
 export function Page({ title, description, parent, badges, actions, children }: PageProps) {
+  const worldId = usePageWorldId();
   return (
     <div className="mx-auto flex w-full max-w-360 flex-col gap-5 px-5 py-6 lg:px-8">
-      <title>{`${title} · Sexton`}</title>
+      <title>{[title, worldId, "Sexton"].filter(Boolean).join(" · ")}</title>
       <header className="flex flex-wrap items-end justify-between gap-x-6 gap-y-3">
         <div className="min-w-0 flex-1 basis-72">
           {parent && (

@@ -9,6 +9,12 @@ import { queryClient, trpc } from "./api";
 export type Status = Outputs["world"]["status"];
 
 const MemberContext = createContext<Status["member"] | null>(null);
+const FleetContext = createContext<Status["fleet"]>({
+  hasWorldsFile: false,
+  worldIds: [],
+  hasSeveral: false,
+  versions: null,
+});
 const WorldContext = createContext<Status["world"]>(null);
 
 /** Any answer may hold names, values or areas from the manifests, so all are asked for again when those change. */
@@ -26,13 +32,17 @@ export function StatusProvider({ initial, children }: { initial: Status; childre
   useRefetchOnReload(data.world?.catalogId);
   return (
     <MemberContext value={data.member}>
-      <WorldContext value={data.world}>{children}</WorldContext>
+      <FleetContext value={data.fleet}>
+        <WorldContext value={data.world}>{children}</WorldContext>
+      </FleetContext>
     </MemberContext>
   );
 }
 
-/** The world's latest durable tick. Null until the worker has first run. */
+/** The world's latest durable tick. Null until the worker has first run, and on a page about several worlds. */
 export const useWorld = () => use(WorldContext);
+
+export const useFleet = () => use(FleetContext);
 
 export function useMember(): Status["member"] {
   const member = use(MemberContext);

@@ -4,17 +4,18 @@ import { z } from "zod";
 import { streamCsv } from "../../../audit/csv";
 import { EXPORT_FILTERS } from "../../../audit/filters";
 import { auditQuerySchema } from "../../../audit/read-log";
-import { followErasures } from "../../../server/erasures";
+import { worldDownload } from "../../../server/download";
+import type { WorldContext } from "../../../server/guards";
 import { requestContext } from "../../../server/request";
 
 const readFilters = createLoader(EXPORT_FILTERS);
 
 export async function GET(request: Request): Promise<Response> {
-  const context = await requestContext();
-  const member = context.session?.member;
-  if (!member) return new Response("Sign in to export the audit log.", { status: 401 });
+  return worldDownload(await requestContext(), "read", "audit.export", (context) => exportLog(context, request));
+}
 
-  await followErasures(context);
+function exportLog(context: WorldContext, request: Request): Response {
+  const { member } = context;
   const filters = Object.entries(readFilters(request)).filter(([, value]) => value !== null);
   const { data: query, error } = auditQuerySchema.safeParse(Object.fromEntries(filters));
   if (error) return new Response(z.prettifyError(error), { status: 400 });

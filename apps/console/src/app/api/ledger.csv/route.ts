@@ -1,6 +1,7 @@
 import { exportLedger } from "../../../ledger/csv";
+import { worldDownload } from "../../../server/download";
 import { requestContext } from "../../../server/request";
 
 export async function GET(request: Request): Promise<Response> {
-  return exportLedger(await requestContext(), request);
+  return worldDownload(await requestContext(), "read", "ledger.export", (context) => exportLedger(context, request));
 }

@@ -1,6 +1,10 @@
 import { respondWithExport } from "../../../personal/export";
+import { worldDownload } from "../../../server/download";
 import { requestContext } from "../../../server/request";
 
 export async function GET(request: Request): Promise<Response> {
-  return respondWithExport(await requestContext(), new URL(request.url).searchParams.get("id") ?? "");
+  const playerId = new URL(request.url).searchParams.get("id") ?? "";
+  return worldDownload(await requestContext(), "exportPlayer", "player.export", (context) =>
+    respondWithExport(context, playerId),
+  );
 }

@@ -2,10 +2,11 @@ import { fetchRequestHandler } from "@trpc/server/adapters/fetch";
 import { appRouter } from "../../../../frame/root-router";
 import { createContext } from "../../../../server/context";
 import { appServices } from "../../../../server/services";
+import { splitWorld, worldHref } from "../../../../ui/world-paths";
 
 function handle(request: Request): Promise<Response> {
   return fetchRequestHandler({
-    endpoint: "/api/trpc",
+    endpoint: worldHref(splitWorld(new URL(request.url).pathname).worldId, "/api/trpc"),
     req: request,
     router: appRouter,
     allowBatching: false,
