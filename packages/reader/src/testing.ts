@@ -7,9 +7,9 @@ import { type Catalog, Sandbox, type TickOutput } from "@sexton/sim";
 import { writeTogether } from "@sexton/sqlite";
 
 /** For tests: a real world file, which the real rules write with no worker in between. */
-export function writeTestWorld(catalog: Catalog) {
+export function writeTestWorld(catalog: Catalog, worldId = "test") {
   const dataDir = mkdtempSync(join(tmpdir(), "sexton-reader-"));
-  const writer = openWorldWriter(dataDir, { worldId: "test", demo: false, seed: 1, catalog, timeMs: 0 });
+  const writer = openWorldWriter(dataDir, { worldId, demo: false, seed: 1, catalog, timeMs: 0 });
   const sandbox = new Sandbox(catalog);
   return {
     dataDir,
