@@ -4,11 +4,11 @@ import { findProgram } from "./programs.mjs";
 
 /** One at a time, so that a package which this platform lacks costs only its own suites. */
 const FROM_CONDA_FORGE = [
-  { program: "litestream", spec: "litestream>=0.5", suites: "replica" },
-  { program: "weed", spec: "seaweedfs", suites: "replica" },
-  { program: "helm", spec: "kubernetes-helm", suites: "chart" },
-  { program: "etcd", spec: "etcd", suites: "Kubernetes API" },
-  { program: "kube-apiserver", spec: "kubernetes-server", suites: "Kubernetes API" },
+  { programs: ["litestream"], spec: "litestream>=0.5", suites: "replica" },
+  { programs: ["weed"], spec: "seaweedfs", suites: "replica" },
+  { programs: ["helm"], spec: "kubernetes-helm", suites: "chart" },
+  { programs: ["etcd"], spec: "etcd", suites: "Kubernetes API" },
+  { programs: ["kube-apiserver", "kube-controller-manager"], spec: "kubernetes-server", suites: "Kubernetes API" },
 ];
 
 /**
@@ -26,12 +26,12 @@ export async function ensureTestTools() {
         "`apt install prometheus` or `brew install prometheus`.",
     );
   }
-  for (const { program, spec, suites } of FROM_CONDA_FORGE) {
-    if (!findProgram(program)) installFromCondaForge(spec);
-    if (findProgram(program)) continue;
+  for (const { programs, spec, suites } of FROM_CONDA_FORGE) {
+    if (!programs.every(findProgram)) installFromCondaForge(spec);
+    if (programs.every(findProgram)) continue;
     skipped.push(
-      `The ${suites} suites need ${program} on PATH. With micromamba installed, ` +
-        `\`npm test\` fetches it from conda-forge, where it is "${spec}".`,
+      `The ${suites} suites need ${programs.join(" and ")} on PATH. With micromamba installed, ` +
+        `\`npm test\` installs "${spec}" from conda-forge.`,
     );
   }
   const chromium = await ensureChromium();
