@@ -10,6 +10,7 @@ import type {
   ManifestsReload,
   PileView,
   PlayerView,
+  Refusal,
   ReloadRequest,
   ResourceView,
   Result,
@@ -50,6 +51,15 @@ export interface CallOptions {
   signal?: AbortSignal;
 }
 
+export interface HopOptions extends CallOptions {
+  /** The other world's id, and its client. */
+  toWorld: string;
+  to: Pick<SextonClient, "send">;
+}
+
+/** With `away`, the player is not in this world. If the other refused them, hop again once the cause has passed. */
+export type HopResult = { ok: true } | (Refusal & { away: boolean });
+
 export function createClient(options: ClientOptions): SextonClient {
   return new SextonClient(options);
 }
@@ -85,6 +95,18 @@ export class SextonClient {
    */
   endTick({ timeoutMs = this.#options.timeoutMs, signal }: CallOptions = {}): Promise<number> {
     return this.#outbox.endTick({ timeoutMs, signal });
+  }
+
+  /**
+   * Moves an offline player from this world to another. It is safe to call again, after an error or from a game server
+   * that has restarted, and then finishes what is left. `timeoutMs` is for each of its two commands.
+   */
+  async hop(playerId: string, { toWorld, to, ...call }: HopOptions): Promise<HopResult> {
+    // Neither command needs an id that outlives this call: each world remembers its half of a hop for ever.
+    const left = await this.send({ type: "player.transferOut", playerId, toWorld }, call);
+    if (!left.ok) return { ...left, away: left.code === "player_away" };
+    const arrived = await to.send({ type: "player.transferIn", transfer: left.transfer }, call);
+    return arrived.ok || arrived.arrived ? { ok: true } : { ...arrived, away: true };
   }
 
   /** The world's events, as they become durable. After a gap that can't be filled, a new snapshot comes first. */

@@ -38,6 +38,8 @@ export {
   type CallOptions,
   type ClientOptions,
   createClient,
+  type HopOptions,
+  type HopResult,
   type SextonClient,
 } from "./client.ts";
 export { SextonError } from "./error.ts";

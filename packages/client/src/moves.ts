@@ -24,6 +24,7 @@ export function playersConcernedBy(command: Command): Players {
     case "player.move":
     case "player.respawn":
     case "player.import":
+    case "player.transferOut":
     case "item.grant":
     case "item.arrange":
     case "item.update":

@@ -8,6 +8,7 @@ import {
   MAX_ID_LENGTH,
   MAX_LIST_LENGTH,
   MAX_STACK,
+  MAX_TRANSFER_LENGTH,
 } from "./limits.ts";
 import { ZONE_TYPES } from "./positions.ts";
 
@@ -81,6 +82,16 @@ const ticket = text(200).optional();
 const asShown = <Schema extends z.ZodType>(schema: Schema) =>
   schema.optional().meta({ description: "What staff were shown. If it has changed, the answer is `preview_changed`" });
 const approvedBy = text(200).optional();
+
+export const hopSchema = z.int().min(1);
+const sealed = z.string().max(MAX_TRANSFER_LENGTH);
+const transfer = sealed.describe("What `player.transferOut` answered");
+const parcel = sealed.describe("What `staff.sendParcel` answered");
+const character = { playerId: id, home: id.describe("The world that the character first left") };
+const expectedHop = z
+  .int()
+  .min(0)
+  .describe("The highest hop that this world knows for the character, or 0. Otherwise the answer is `preview_changed`");
 
 const game = <const Type extends string, Shape extends z.ZodRawShape>(type: Type, summary: string, shape: Shape) =>
   z.strictObject({ type: z.literal(type), id: id.optional(), ...shape }).describe(summary);
@@ -157,6 +168,11 @@ export const commandSchema = z.discriminatedUnion("type", [
     containers: z.record(id, z.array(importedEntrySchema).max(MAX_CONTAINER_SLOTS)).optional(),
     dryRun: z.boolean().optional(),
   }),
+  game("player.transferOut", "Packs up an offline player for another world. Asking again gives the same transfer", {
+    playerId: id,
+    toWorld: id,
+  }),
+  game("player.transferIn", "Brings in a player from another world, offline, once", { transfer }),
 
   game("item.grant", "Creates items in a player's inventory, or in a container", {
     ...held,
@@ -278,6 +294,61 @@ export const commandSchema = z.discriminatedUnion("type", [
     offline: z.boolean().optional(),
     itemsKept,
   }),
+
+  staff("staff.finishHop", "Brings in a player from another world, even while this one waits for the fleet check", {
+    transfer,
+    expectedHop,
+    ticket,
+  }),
+  staff("staff.retireCopy", "Destroys all that a stale copy of a character has, and marks it as away at `hop`", {
+    ...character,
+    expectedHop,
+    hop: hopSchema,
+    toWorld: id,
+    ticket,
+  }),
+  staff("staff.learnHop", "Tells this world of a higher hop than it knows, which took the character to `toWorld`", {
+    ...character,
+    expectedHop,
+    hop: hopSchema,
+    toWorld: id,
+    ticket,
+  }),
+  staff("staff.reviveCopy", "Brings back a character that no world has, as it last left this one or was retired", {
+    ...character,
+    expectedHop,
+    hop: hopSchema,
+    ticket,
+  }),
+  staff("staff.voidHop", "Makes sure that a hop to this world never arrives", {
+    ...character,
+    hop: hopSchema,
+    fromWorld: id,
+    ticket,
+  }),
+  staff("staff.takeBackHop", "Brings back a character whose hop from this world can never arrive", {
+    ...character,
+    hop: hopSchema,
+    destination: z.enum(["voided", "absent"]).describe("Why it can't: that world voided it, or doesn't exist"),
+    ticket,
+  }),
+  staff("staff.sendParcel", "Packs up what waits for an away player. The same `parcelId` gives the same parcel", {
+    parcelId: id,
+    playerId: id,
+    toWorld: id,
+    hop: hopSchema.optional().describe("The hop that took the player to `toWorld`. By default, the highest known here"),
+    ticket,
+  }),
+  staff("staff.receiveParcel", "Puts a parcel's items in its player's delivery, once", { parcel, ticket }),
+  staff(
+    "staff.learnParcel",
+    "Tells this world of a parcel that it has forgotten, so that it isn't sent or received twice",
+    {
+      parcel,
+      ticket,
+    },
+  ),
+  staff("staff.liftFence", "Lets a restored world take the game's hop commands again", { restoreId: id, ticket }),
 ]);
 
 export type Command = z.output<typeof commandSchema>;

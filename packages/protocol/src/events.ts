@@ -57,6 +57,17 @@ export const eventSchema = z.discriminatedUnion("type", [
   event("PLAYER_IMPORTED", "A player was created by an import", { playerId: id, name: z.string() }),
   event("PLAYER_RENAMED", "A player was given another name", { playerId: id, name: z.string() }),
   event("PLAYER_ERASED", "Staff removed a player's names", { playerId: id }),
+  event("PLAYER_TRANSFERRED_OUT", "A player left for another world", { playerId: id, toWorld: id, hop: z.int() }),
+  event("PLAYER_TRANSFERRED_IN", "A player arrived from another world, or was called back", {
+    playerId: id,
+    fromWorld: id,
+    hop: z.int(),
+  }),
+  event("PLAYER_RETIRED", "Staff retired a stale copy of a character who is in `toWorld`. Disconnect them", {
+    playerId: id,
+    toWorld: id,
+    hop: z.int(),
+  }),
   event("PLAYER_STATE", "The whole of a player who joined in this tick, as of the tick's end", {
     player: playerViewSchema,
   }),

@@ -41,7 +41,15 @@ export const FATE_KINDS = [
 
 export type FateKind = (typeof FATE_KINDS)[number];
 
-export const DESTRUCTION_CAUSES = ["despawned", "evicted", "ground_full", "reclaimed", "removed", "on_death"] as const;
+export const DESTRUCTION_CAUSES = [
+  "despawned",
+  "evicted",
+  "ground_full",
+  "reclaimed",
+  "removed",
+  "on_death",
+  "retired",
+] as const;
 
 export type DestructionCause = (typeof DESTRUCTION_CAUSES)[number];
 

@@ -12,6 +12,8 @@ export const MAX_DATA_BYTES = 1024;
 export const MAX_COMMANDS_PER_REQUEST = 5000;
 export const MAX_BODY_MIB = 8;
 export const MAX_BODY_BYTES = MAX_BODY_MIB * 1024 * 1024;
+/** Of a transfer or a parcel, which are ASCII. It leaves room in a request for the rest of any command that carries one. */
+export const MAX_TRANSFER_LENGTH = MAX_BODY_BYTES - 32 * 1024;
 /** The most work in a request, and in a tick. A command is one unit, and each stack that it may move is another. */
 export const MAX_WORK = 200_000;
 

@@ -27,10 +27,20 @@ export const REFUSAL_CODES = [
   "internal_error",
   "untradeable",
   "player_online",
+  "player_away",
+  "player_present",
+  "wrong_world",
+  "too_large",
+  "world_restored",
 ] as const;
 export type RefusalCode = (typeof REFUSAL_CODES)[number];
 
-export const refusalSchema = z.object({ ok: z.literal(false), code: z.enum(REFUSAL_CODES), message: z.string() });
+export const refusalSchema = z.object({
+  ok: z.literal(false),
+  code: z.enum(REFUSAL_CODES),
+  message: z.string(),
+  arrived: z.literal(true).optional().describe("On a transfer's `already_exists`: this very transfer came in before"),
+});
 
 /** A command's answer when it changed nothing. */
 export type Refusal = z.output<typeof refusalSchema>;
@@ -48,6 +58,8 @@ const items = itemsViewSchema;
 const done = success({});
 const withItems = success({ items });
 const withEntityIds = success({ entityIds: z.array(z.string()) });
+const withArrival = success({ playerId: z.string(), hop: z.int() });
+const withParcelsItems = success({ playerId: z.string(), items });
 
 /** What each command answers when it succeeds. */
 export const successSchemas = {
@@ -60,6 +72,8 @@ export const successSchemas = {
   "player.respawn": done,
   /** `skipped` is true for a player who was imported before. */
   "player.import": success({ skipped: z.boolean() }),
+  "player.transferOut": success({ transfer: z.string() }),
+  "player.transferIn": withArrival,
   "item.grant": done,
   "item.exchange": done,
   "delivery.claim": withItems,
@@ -99,6 +113,16 @@ export const successSchemas = {
   "staff.erasePlayer": done,
   "staff.compensate": done,
   "staff.testDeath": success({ playerId: z.string(), deathId: z.string() }),
+  "staff.finishHop": withArrival,
+  "staff.retireCopy": withItems,
+  "staff.learnHop": done,
+  "staff.reviveCopy": withItems,
+  "staff.voidHop": done,
+  "staff.takeBackHop": withArrival,
+  "staff.sendParcel": success({ parcel: z.string(), items }),
+  "staff.receiveParcel": withParcelsItems,
+  "staff.learnParcel": withParcelsItems,
+  "staff.liftFence": done,
 } satisfies Record<CommandType, z.ZodType>;
 
 export type Success<Type extends CommandType = CommandType> = z.output<(typeof successSchemas)[Type]>;

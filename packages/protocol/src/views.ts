@@ -40,6 +40,8 @@ export const playerViewSchema = z.object({
   /** Left out of snapshots and events. */
   containers: z.record(z.string(), slottedItems).optional(),
   locks: z.array(z.string()),
+  /** Set while the character is in another world, or on the way there. `toWorld` is the last that this one knows of. */
+  away: z.object({ toWorld: z.string(), hop: z.int() }).optional(),
 });
 export type PlayerView = z.output<typeof playerViewSchema>;
 

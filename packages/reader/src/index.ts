@@ -4,6 +4,7 @@ import type { inferRouterInputs, inferRouterOutputs } from "@trpc/server";
 import { auditRouter } from "./audit.ts";
 import { catalogRouter } from "./catalog.ts";
 import { economyRouter } from "./economy.ts";
+import { hopsRouter } from "./hops.ts";
 import { labRouter } from "./lab.ts";
 import { ledgerRouter } from "./ledger/router.ts";
 import { liveRouter } from "./live/router.ts";
@@ -16,6 +17,7 @@ import { worldRouter } from "./world.ts";
 import type { WorldFile } from "./world-file.ts";
 
 export type { PhaseTimes, TickPhase } from "@sexton/db";
+export type { CharacterState, Fence, HopRow, ParcelRow, UnitHolder } from "@sexton/db/hops";
 export type { Attempt, Outcome } from "@sexton/db/incidents";
 export type { Bucket, Interruption, Series, SlowTick, Stretch, TickSummary } from "@sexton/db/ops";
 export type {
@@ -42,6 +44,7 @@ export { WorldFile } from "./world-file.ts";
 export const readerRouter = router({
   audit: auditRouter,
   economy: economyRouter,
+  hops: hopsRouter,
   ops: opsRouter,
   personal: personalRouter,
   restores: restoresRouter,

@@ -1,5 +1,6 @@
 // What a restore, a compensation or an incident must know of the world.
 import { readDeath, readPlayer } from "@sexton/db";
+import { isOfRetiredCopy } from "@sexton/db/hops";
 import {
   countDeathsInWindow,
   latestDeathTime,
@@ -55,6 +56,7 @@ function viewLosses(db: Db, death: Death, owner: Player) {
     /** What each taker still holds of what they took. */
     returnable: (fromTakers.ok && fromTakers.takers) || [],
     restores: listRestores(db, death, owner.holdings),
+    ofRetiredCopy: isOfRetiredCopy(db, death),
   };
 }
 

@@ -9,6 +9,11 @@ export { applyToFates, LOST_FATES, missingItems, RETURNED_FATES, STANDING_FATES,
 export { hasOpenLock, isLiveDeath } from "./death/live-deaths.ts";
 export { groundEntityId, groundSerial } from "./ground/ids.ts";
 export { isVisibleTo, pileAt, protectedFor, turnsPublic } from "./ground/piles.ts";
+export { addressOf, withoutSealed } from "./hops/address.ts";
+export { itemsIn } from "./hops/cargo.ts";
+export type { HopArchive } from "./hops/recall.ts";
+export * from "./hops/records.ts";
+export { digestOf, sealParcel, sealTransfer } from "./hops/seal.ts";
 export * from "./lab/index.ts";
 export { slotRules } from "./ledger/accounts.ts";
 export * from "./ledger/entry.ts";

@@ -1,10 +1,11 @@
 import type { Command, DeathView, PileView, PlayerView, Result, Snapshot, Spot, WorldEvent } from "@sexton/protocol";
 import { RELOAD_ACTION, tileKeyOf } from "@sexton/protocol";
-import { type Catalog, carryRetiredItems, indexCatalog } from "./catalog/catalog.ts";
+import { type Catalog, carryRetiredItems, indexCatalog, withItems } from "./catalog/catalog.ts";
 import { TICK_MS } from "./catalog/rules.ts";
 import { validateCommand } from "./commands/validate.ts";
 import { openLocksOf } from "./death/live-deaths.ts";
 import { isVisibleTo, pileAt } from "./ground/piles.ts";
+import { HopsInMemory } from "./hops/in-memory.ts";
 import { ERASED_NAME } from "./players/names.ts";
 import { start, step, type TickInput, type TickOutput } from "./step.ts";
 import { recallFor } from "./world/recall.ts";
@@ -24,10 +25,15 @@ export class Sandbox {
   // These stand in for the database, keeping what the world lets go of.
   readonly #players = new Map<string, Player>();
   readonly #deaths = new Map<string, Death>();
+  readonly #hops: HopsInMemory;
 
-  constructor(catalog: Catalog, { seed = 1 }: { seed?: number } = {}) {
+  /** `worldId` is what other sandboxes name as `toWorld`, to hop to this one. */
+  constructor(catalog: Catalog, { seed = 1, worldId }: { seed?: number; worldId?: string } = {}) {
+    this.#hops = new HopsInMemory(worldId ?? "main");
     this.#catalog = catalog;
     this.#world = createWorld(catalog, emptyState(seed));
+    // Two worlds' units must not share an id.
+    if (worldId !== undefined) this.#world.runId = worldId;
     this.events = start(this.#world).events;
   }
 
@@ -37,10 +43,10 @@ export class Sandbox {
 
   /** Does what a restart of the worker does, with `catalog` as the manifests that it now finds. No time passes. */
   restart(catalog: Catalog = this.#catalog): void {
-    const { timeMs } = this.#world;
+    const { timeMs, runId } = this.#world;
     this.#catalog = carryRetiredItems(catalog, this.#catalog);
     this.#world = createWorld(this.#catalog, stateOf(this.#world));
-    this.#world.timeMs = timeMs;
+    Object.assign(this.#world, { timeMs, runId });
     for (const event of start(this.#world).events) this.events.push(event);
   }
 
@@ -58,6 +64,7 @@ export class Sandbox {
       player: (id) => this.#players.get(id),
       death: (id) => this.#deaths.get(id),
       robberiesOf: (id) => [...this.#deaths.values()].filter(({ playerId }) => playerId === id),
+      hops: this.#hops,
     });
     const output = step(this.world, {
       timeMs: this.world.timeMs + TICK_MS,
@@ -70,6 +77,8 @@ export class Sandbox {
     const { players, holdings, slots, deaths } = output.changed;
     for (const player of [...players, ...holdings, ...slots.map(({ player }) => player)])
       this.#players.set(player.playerId, player);
+    this.#hops.save(output);
+    if (output.learnedItems.length > 0) this.#catalog = withItems(this.#catalog, output.learnedItems);
     if (output.erased.size > 0) this.#eraseKillers(output.erased);
     for (const death of deaths) this.#deaths.set(death.deathId, death);
     for (const event of output.events) this.events.push(event);

@@ -14,7 +14,7 @@ import { forget, type Recalled, remember } from "./world/recall.ts";
 import { emptyJournal, type Journal, type World } from "./world/world.ts";
 
 /** Raise this whenever the same inputs could give another output. Replay skips stretches made by other versions. */
-export const SIMULATION_VERSION = 4;
+export const SIMULATION_VERSION = 5;
 
 export const SIMULATION_PHASES = ["input", "player_respawns", "resource_respawns", "cleanup"] as const;
 export type SimulationPhase = (typeof SIMULATION_PHASES)[number];

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { commitTick, readCatalog, readMeta, readState, saveTiming, type TickTiming } from "@sexton/db";
 import type { AuditEntry, PersistAction, Result } from "@sexton/protocol";
-import { type Catalog, createWorld, type Input, type Notice, type World } from "@sexton/sim";
+import { type Catalog, carryRetiredItems, createWorld, type Input, type Notice, type World } from "@sexton/sim";
 import { type Db, rehearseWrite, writeTogether } from "@sexton/sqlite";
 import type { RetryOutcome } from "../retry-queue/index.ts";
 import { Faults, InjectedFault } from "./faults.ts";
@@ -71,14 +71,16 @@ export class Engine {
   }
 
   /**
-   * Has the next tick begin on `catalog`, which must carry the retired items, and store it in its commit. Without one,
+   * Has the next tick begin on `catalog`, with the items that it no longer defines, and store it in its commit. Without one,
    * the manifests are unchanged and the reload is only audited.
    */
   reloadNext(audit: AuditEntry, catalog?: Catalog): void {
     this.#expect("idle");
     // The world's catalog is always the last that was stored.
     const catalogId = readMeta(this.db).catalogId + (catalog ? 1 : 0);
-    this.#reloading = { reload: { catalogId, audit }, catalog };
+    // A hop may have brought an item since the caller read the stored catalog.
+    const carried = catalog && carryRetiredItems(catalog, { items: [...this.world.catalog.items.values()] });
+    this.#reloading = { reload: { catalogId, audit }, catalog: carried };
   }
 
   step(inputs: readonly Input[], timeMs = Date.now(), latenessMs = 0): SteppedTick {

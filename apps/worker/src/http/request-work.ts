@@ -1,6 +1,7 @@
 import { countEntriesToRecall } from "@sexton/db";
+import { readLoad } from "@sexton/db/hops";
 import { MAX_WORK } from "@sexton/protocol";
-import { type CatalogIndex, type Input, playersNamedBy, workOf } from "@sexton/sim";
+import { type CatalogIndex, DATA_WORK, type Input, playersNamedBy, SEALED_LENGTH_PER_WORK, workOf } from "@sexton/sim";
 import type { Db } from "@sexton/sqlite";
 import { workOfRepeats } from "../engine/repeats.ts";
 
@@ -9,7 +10,41 @@ const ENTRIES_PER_WORK = 2;
 
 /** The greatest of its costs and not their sum, so that a request which was let in is let in again when it is resent. */
 export function workOfRequest(db: Db, catalog: CatalogIndex, inputs: readonly Input[]): number {
-  return Math.max(workOf(catalog, inputs), workOfRepeats(db, inputs), workOfRecalls(db, catalog, inputs));
+  const stated = workOf(catalog, inputs);
+  const hopping = workOfCharacters(db, catalog, inputs);
+  return Math.max(stated, hopping, workOfRepeats(db, inputs), workOfRecalls(db, catalog, inputs));
+}
+
+const movesCharacter = (input: Input) =>
+  input.type === "player.transferOut" ||
+  input.type === "staff.retireCopy" ||
+  input.type === "staff.reviveCopy" ||
+  input.type === "staff.takeBackHop" ||
+  input.type === "staff.sendParcel";
+
+/** A command of a few bytes moves a whole bank, or is answered with it. Counting stops once past the limit. */
+function workOfCharacters(db: Db, catalog: CatalogIndex, inputs: readonly Input[]): number {
+  const moving = inputs.filter(movesCharacter);
+  if (moving.length === 0) return 0;
+  const others = workOf(
+    catalog,
+    inputs.filter((input) => !movesCharacter(input)),
+  );
+  const seen = new Set<string>();
+  let work = 0;
+  for (const command of moving) {
+    const { entries, withData, cargoLength } = readLoad(
+      db,
+      command.playerId,
+      "parcelId" in command ? command.parcelId : undefined,
+    );
+    work += Math.max(entries + withData * DATA_WORK, Math.ceil(cargoLength / SEALED_LENGTH_PER_WORK));
+    // Asked twice in one request, it also answers twice with whatever the request has given the player.
+    if (seen.has(command.playerId)) work += others;
+    seen.add(command.playerId);
+    if (work > MAX_WORK) break;
+  }
+  return work;
 }
 
 /** A command of a few bytes loads the whole bank of a player who is offline. Counting stops once past the limit. */

@@ -2,8 +2,6 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { UserError } from "@sexton/protocol";
-import type { Hono } from "hono";
-import type { Api } from "./context.ts";
 
 const HEADERS_TIMEOUT_MS = 10_000;
 const KEEP_ALIVE_MS = 65_000;
@@ -19,14 +17,16 @@ const LISTEN_PROBLEMS: Record<string, string> = {
   EAI_AGAIN: "there is no such host",
 };
 
+type App = { fetch: Parameters<typeof getRequestListener>[0] };
+
 export interface ApiServer {
   /** An address at which this machine can reach the server. */
   url: string;
-  serve(app: Hono<Api>): void;
+  serve(app: App): void;
   close(): Promise<void>;
 }
 
-export async function listen(host: string, port: number, first: Hono<Api>): Promise<ApiServer> {
+export async function listen(host: string, port: number, first: App, name = "worker"): Promise<ApiServer> {
   let app = first;
   const server = createServer(
     { headersTimeout: HEADERS_TIMEOUT_MS, connectionsCheckingInterval: 1000, keepAliveTimeout: KEEP_ALIVE_MS },
@@ -35,7 +35,7 @@ export async function listen(host: string, port: number, first: Hono<Api>): Prom
   server.maxConnections = MAX_CONNECTIONS;
   await once(server.listen(port, host), "listening").catch((error: NodeJS.ErrnoException) => {
     throw new UserError(
-      `The worker can't listen on ${host}:${port}: ${LISTEN_PROBLEMS[error.code ?? ""] ?? error.message}.`,
+      `The ${name} can't listen on ${host}:${port}: ${LISTEN_PROBLEMS[error.code ?? ""] ?? error.message}.`,
     );
   });
 

@@ -1,13 +1,14 @@
 // Which ledger entries are part of the economy. The pages and the metrics share this, so that they agree.
-import { isHoldingKind, type LedgerEntry, TEST_PLAYER_PREFIX } from "@sexton/sim";
+import { crossesWorlds, isHoldingKind, type LedgerEntry, TEST_PLAYER_PREFIX } from "@sexton/sim";
 
 export type Direction = "created" | "destroyed";
 
 export const isTestPlayer = (playerId: string) => playerId.startsWith(TEST_PLAYER_PREFIX);
 
-/** Leaves out tests, and imports, which bring in what existed already. */
+/** Leaves out tests, and imports and hops, whose items existed already. */
 export function isEconomic(entry: LedgerEntry, isTestDeath: (deathId: string) => boolean): boolean {
   const { fromKind, fromId, toKind, toId, deathId } = entry;
+  if (crossesWorlds(entry)) return false;
   if (fromKind === "source" && (fromId === "test" || fromId === "import")) return false;
   if ((isTestPlayer(fromId) && isHoldingKind(fromKind)) || (isTestPlayer(toId) && isHoldingKind(toKind))) return false;
   return deathId === null || !isTestDeath(deathId);

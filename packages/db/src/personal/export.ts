@@ -1,7 +1,9 @@
 // What the world's file holds about a player, in pages that each take one short read.
-import { commandOf, ERASED_NAME, groundEntityId } from "@sexton/sim";
+import { commandOf, ERASED_NAME, groundEntityId, withoutSealed } from "@sexton/sim";
 import { type Db, searchAudit } from "@sexton/sqlite";
 import { and, eq, gt, type SQL } from "drizzle-orm";
+import { listHops } from "../hops/lists.ts";
+import { listParcels } from "../hops/parcels.ts";
 import { readEntryPage } from "../ledger/read.ts";
 import { readLoggedTick } from "../log/commands.ts";
 import { unpackEvents } from "../log/events.ts";
@@ -71,7 +73,9 @@ function readCommands(db: Db, { playerId, after, lastTick }: ExportPlace): Expor
     const { commands, timeMs } = logged.input;
     const isErased = (id: string | undefined) => tick <= (erased.lastOf(id)?.tick ?? 0);
     return commands.flatMap((input, index) => {
-      const [sent, result] = [commandOf(input), logged.results[index]];
+      const [whole, answer] = [commandOf(input), logged.results[index]];
+      // A transfer hides its player's id from a search, and their name from masking.
+      const [sent, result] = [whole && withoutSealed(whole), answer && withoutSealed(answer)];
       if (!sent || !mentions([sent, result], playerId)) return [];
       const command = {
         ...sent,
@@ -138,11 +142,31 @@ const SECTIONS = {
     return { rows: maskAudit(db, rows), next: rows.at(-1)?.id ?? null };
   },
 
+  hops(db, { playerId, after }) {
+    const { rows, nextCursor } = listHops(db, playerId, { before: after || undefined, limit: PAGE_ROWS });
+    return { rows, next: nextCursor === null ? null : Number(nextCursor) };
+  },
+
+  parcels(db, { playerId, after }) {
+    const { rows, nextCursor } = listParcels(db, { playerId, after, limit: PAGE_ROWS });
+    return { rows, next: nextCursor === null ? null : Number(nextCursor) };
+  },
+
   commands: readCommands,
   events: readOwnEvents,
 } satisfies Record<string, (db: Db, place: ExportPlace) => ExportPage>;
 
-export const EXPORT_SECTIONS = ["deaths", "kills", "groundStacks", "ledger", "audit", "commands", "events"] as const;
+export const EXPORT_SECTIONS = [
+  "deaths",
+  "kills",
+  "groundStacks",
+  "ledger",
+  "audit",
+  "hops",
+  "parcels",
+  "commands",
+  "events",
+] as const;
 
 export function readExportPage(db: Db, section: (typeof EXPORT_SECTIONS)[number], place: ExportPlace): ExportPage {
   return SECTIONS[section](db, place);

@@ -1,6 +1,14 @@
 import type { PlayerView } from "@sexton/protocol";
 import { UserError } from "@sexton/protocol";
-import { ERASED_NAME, hasOpenLock, type Player, playerView, SIMULATION_VERSION, stateOf } from "@sexton/sim";
+import {
+  ERASED_NAME,
+  hasOpenLock,
+  type Player,
+  playersNamedBy,
+  playerView,
+  SIMULATION_VERSION,
+  stateOf,
+} from "@sexton/sim";
 import { type Db, readTogether } from "@sexton/sqlite";
 import { type CheckpointHead, listCheckpoints } from "../history/checkpoints.ts";
 import { readLoggedTick } from "../log/commands.ts";
@@ -52,11 +60,9 @@ function whenNextNeeded(db: Db, now: Player, afterTick: number, lastTick: number
     if (!logged) continue;
     const recalled = logged.input.recalled.players.find((player) => player.playerId === playerId);
     if (recalled) return recalled;
-    const joined = logged.input.commands.some(
-      (command) =>
-        (command.type === "player.join" || command.type === "player.import") && command.playerId === playerId,
-    );
-    if (joined || logged.results.some((result) => "playerId" in result && result.playerId === playerId))
+    // Had they existed, a command that names them would have recalled them.
+    const isNamed = logged.input.commands.some((command) => playersNamedBy(command).includes(playerId));
+    if (isNamed || logged.results.some((result) => "playerId" in result && result.playerId === playerId))
       return undefined;
   }
   return now;

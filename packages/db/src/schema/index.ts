@@ -2,6 +2,7 @@ export * from "./audit.ts";
 export * from "./deaths.ts";
 export * from "./economy.ts";
 export * from "./ground.ts";
+export * from "./hops.ts";
 export * from "./ledger.ts";
 export * from "./log.ts";
 export * from "./names.ts";

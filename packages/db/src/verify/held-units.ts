@@ -10,6 +10,16 @@ export function describeAccount(kind: AccountKind, accountId: string): string {
 export class HeldUnits {
   readonly problems: string[] = [];
   readonly #byId = new Map<string, { account: string; data: SlottedParcel["data"] }>();
+  readonly #arrivedTwice = new Set<string>();
+  readonly #hasHopped: (instanceId: string) => boolean;
+
+  /**
+   * After a restore, a hop can bring a unit that this world has already. The ledger accounts for both, and it is the
+   * fleet check that lists them, so that is no damage to the file.
+   */
+  constructor(hasHopped: (instanceId: string) => boolean) {
+    this.#hasHopped = hasHopped;
+  }
 
   /** Call once for each account, with all that it holds. */
   see(kind: AccountKind, accountId: string, parcels: readonly SlottedParcel[]): void {
@@ -22,14 +32,16 @@ export class HeldUnits {
       if (instanceId === undefined) continue;
       const account = describeAccount(kind, accountId);
       const other = this.#byId.get(instanceId)?.account ?? (quantity > 1 ? account : undefined);
-      if (other) this.problems.push(`The unit ${instanceId} exists twice: ${other} and ${account}`);
+      if (other && this.#hasHopped(instanceId)) this.#arrivedTwice.add(instanceId);
+      else if (other) this.problems.push(`The unit ${instanceId} exists twice: ${other} and ${account}`);
       this.#byId.set(instanceId, { account, data });
     }
   }
 
   /** Call for each of the ledger's balances, once every account has been seen. */
   compare({ instanceId, data }: Balance): void {
-    const held = instanceId === undefined ? undefined : this.#byId.get(instanceId);
+    const held =
+      instanceId === undefined || this.#arrivedTwice.has(instanceId) ? undefined : this.#byId.get(instanceId);
     if (held && !isDeepStrictEqual(held.data, data))
       this.problems.push(`${held.account} holds the unit ${instanceId} with other data than the ledger says`);
   }

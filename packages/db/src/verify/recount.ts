@@ -128,7 +128,8 @@ function countPlayers(db: Db, meta: WorldMeta, found: Finder): string[] {
   return unreadable;
 }
 
-function countWorld(db: Db, found: Finder): void {
+/** All that no player holds. */
+export function countWorld(db: Db, found: Finder): void {
   for (const { deathId, lock, test } of readLiveDeaths(db)) {
     found("lock", deathId, lock?.held ?? [], test);
     found("kept", deathId, lock?.heldKept ?? [], test);

@@ -1,4 +1,6 @@
+import { crossesWorlds, type LedgerEntry } from "@sexton/sim";
 import { checkRules, checkStructure, type Db, despiteDamage, findMissingParts, readTogether } from "@sexton/sqlite";
+import { readEntries } from "../ledger/read.ts";
 import * as tables from "../schema/index.ts";
 import { readMeta } from "../world/meta.ts";
 import { checkAudit } from "./audit.ts";
@@ -6,6 +8,7 @@ import type { Balance } from "./balances.ts";
 import { checkFates } from "./fates.ts";
 import { checkGround } from "./ground.ts";
 import { describeAccount, HeldUnits } from "./held-units.ts";
+import { checkHops } from "./hops.ts";
 import { checkLedgerBlocks } from "./ledger-blocks.ts";
 import { checkLedgerEntries } from "./ledger-entries.ts";
 import { checkLog } from "./log.ts";
@@ -44,6 +47,7 @@ export function verifyWorld(db: Db, onProgress: Progress = () => {}, original?: 
     "the records": (subject) => checkRules(db, subject, RECORD_RULES),
     "the ground": () => checkGround(db),
     "the positions": () => checkPositions(db),
+    "the hops": () => checkHops(db),
     "what is held": () => recount(db, onProgress),
     "the fates": () => {
       const fates = checkFates(db, (done) => onProgress(`Checking fates: ${done.toLocaleString("en")} deaths done`));
@@ -64,12 +68,14 @@ export function verifyWorld(db: Db, onProgress: Progress = () => {}, original?: 
   return { ...checked, problems: [...new Set(problems)] };
 }
 
+const cameFromAnotherWorld = (entry: LedgerEntry) => entry.fromKind === "source" && crossesWorlds(entry);
+
 function recount(db: Db, onProgress: Progress): string[] {
   const recount = new Recount(db, "account");
   for (let left = recount.advance(); left > 0; left = recount.advance())
     onProgress(`Adding up the ledger: ${left.toLocaleString("en")} entries left`);
   onProgress("Counting what is held");
-  const units = new HeldUnits();
+  const units = new HeldUnits((instanceId) => readEntries(db, { instanceId }).some(cameFromAnotherWorld));
   const { surpluses, unreadable } = recount.compare(units);
   return [
     ...unreadable.map((playerId) => `The saved holdings of player ${JSON.stringify(playerId)} don't fit the ledger`),

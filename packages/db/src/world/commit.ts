@@ -1,15 +1,16 @@
 // Phase one of the persist: all of a tick, or none of it.
-import type { Catalog, Journal, TickInput, TickOutput, World } from "@sexton/sim";
+import { type Catalog, type Journal, type TickInput, type TickOutput, type World, withItems } from "@sexton/sim";
 import { type Db, perConnection, writeTogether } from "@sexton/sqlite";
 import { sql } from "drizzle-orm";
 import { auditAppender } from "../audit/world-audit.ts";
 import { saveTiming } from "../history/timings.ts";
+import { saveHops } from "../hops/records.ts";
 import { appendEntries } from "../ledger/append.ts";
 import { logCommands } from "../log/commands.ts";
 import { logEvents } from "../log/events.ts";
 import { saveNames } from "../personal/save-names.ts";
 import { type TickTiming, world as worldTable } from "../schema/index.ts";
-import { readMeta, storeCatalog } from "./meta.ts";
+import { adoptCatalog, readCatalog, readMeta, storeCatalog } from "./meta.ts";
 import { saveRecords } from "./save-records.ts";
 
 const statements = perConnection((db) => {
@@ -57,6 +58,8 @@ export function saveJournal(db: Db, world: World, journal: Journal): void {
   appendEntries(db, journal.ledger);
   saveNames(db, world, journal);
   saveRecords(db, world, journal.changed);
+  saveHops(db, world, journal);
+  if (journal.learnedItems.length > 0) adoptCatalog(db, withItems(readCatalog(db), journal.learnedItems));
   logEvents(db, tick, journal.events);
   const auditHash = appendAudit(journal.audit, world, readMeta(db).auditHash);
   advance.run({

@@ -2,6 +2,7 @@
 import { type Archive, type Player, type ResourceNode, sortState, type WorldState } from "@sexton/sim";
 import { type Db, perConnection, readTogether } from "@sexton/sqlite";
 import { eq, sql } from "drizzle-orm";
+import { hopArchiveOf, readTravel } from "../hops/records.ts";
 import { nodes, players, removedNodes } from "../schema/index.ts";
 import { readDeath, readDeathsOf, readLiveDeaths } from "./deaths.ts";
 import { readStandingGravestones } from "./gravestones.ts";
@@ -25,8 +26,16 @@ const byId = perConnection((db) => {
 export function readPlayer(db: Db, playerId: string): Player | undefined {
   return readTogether(db, () => {
     const row = byId(db).player.get({ id: playerId });
-    return row && toPlayer(row, positionFinder(db)(row), readHoldings(db, playerId));
+    return row && toPlayer(row, positionFinder(db)(row), readHoldings(db, playerId), readTravel(db, playerId));
   });
+}
+
+/** How a player is, without reading what they hold. */
+export function readPresence(db: Db, playerId: string) {
+  const row = byId(db).player.get({ id: playerId });
+  return (
+    row && { name: row.name, online: row.online, dead: row.deathId !== null, duelling: row.duelOpponentId !== null }
+  );
 }
 
 export function readNode(db: Db, nodeId: string): ResourceNode | undefined {
@@ -39,6 +48,7 @@ export function archiveOf(db: Db): Archive {
     player: (playerId) => readPlayer(db, playerId),
     death: (deathId) => readDeath(db, deathId),
     robberiesOf: (playerId) => readDeathsOf(db, playerId),
+    hops: hopArchiveOf(db),
   };
 }
 
@@ -58,7 +68,9 @@ export function readState(db: Db, { containers = true } = {}): WorldState {
       tick: meta.tick,
       random: meta.random,
       counters: meta.counters,
-      players: livePlayers.map((row) => toPlayer(row, positionOf(row), holdingsOf(db, row.playerId, meta))),
+      players: livePlayers.map((row) =>
+        toPlayer(row, positionOf(row), holdingsOf(db, row.playerId, meta), readTravel(db, row.playerId)),
+      ),
       deaths: readLiveDeaths(db),
       gravestones: readStandingGravestones(db),
       groundStacks: [...allGroundStacks(db)],

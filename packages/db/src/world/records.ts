@@ -2,7 +2,7 @@
 // a shape of its own, and every later use of it would be many times slower.
 
 import type { Position } from "@sexton/protocol";
-import type { Holdings, Player, ResourceNode } from "@sexton/sim";
+import type { Holdings, Player, ResourceNode, Travel } from "@sexton/sim";
 import { positionAt } from "@sexton/sim";
 import type { nodes, players } from "../schema/index.ts";
 
@@ -13,7 +13,12 @@ interface Coordinates extends Omit<Position, "layer"> {
 export const positionOf = ({ x, y, z, layer }: Coordinates): Position => positionAt(x, y, z, layer);
 
 /** `moved` is where `positions` has the player, if they are online. */
-export function toPlayer(row: typeof players.$inferSelect, moved: Position | null, holdings: Holdings): Player {
+export function toPlayer(
+  row: typeof players.$inferSelect,
+  moved: Position | null,
+  holdings: Holdings,
+  travel?: Travel,
+): Player {
   const { playerId, name, test, online, deathId, respawnTick, lastDeathTick, duelOpponentId } = row;
   const position = moved ? { ...moved } : positionOf(row);
   const player: Player = {
@@ -30,6 +35,7 @@ export function toPlayer(row: typeof players.$inferSelect, moved: Position | nul
   };
   if (row.imported) player.imported = true;
   if (row.erasedAtTick !== null) player.erasedAtTick = row.erasedAtTick;
+  if (travel) player.travel = travel;
   return player;
 }
 

@@ -13,7 +13,7 @@ export interface ItemDefinition {
   onDeath?: "keep" | "destroy";
   /** The item that this one is the bank note of. */
   noteOf?: string;
-  /** Gone from the manifests. It stays where it is held and can be restored, but the game can't create more. */
+  /** Gone from the manifests, or known only from another world. It stays where it is held and can be restored, but the game can't create more. */
   retired?: true;
 }
 
@@ -127,12 +127,16 @@ export function indexCatalog({ rules, items, npcs, lootTables = [], resources, a
 }
 
 /** Keeps the items that `next` no longer defines, as retired, so that no held unit loses its definition. */
-export function carryRetiredItems(next: Catalog, previous: Catalog): Catalog {
+export function carryRetiredItems(next: Catalog, previous: Pick<Catalog, "items">): Catalog {
   const defined = new Set(next.items.map((item) => item.id));
   const retired = previous.items
     .filter((item) => !defined.has(item.id))
     .map((item) => ({ ...item, retired: true as const }));
   return { ...next, items: [...next.items, ...retired] };
+}
+
+export function withItems(catalog: Catalog, items: readonly ItemDefinition[]): Catalog {
+  return { ...catalog, items: [...catalog.items, ...items] };
 }
 
 /** Whether the game may create new units of an item. */

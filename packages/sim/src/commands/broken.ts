@@ -3,6 +3,7 @@
 import { type Command, isStaffCommand, type Result, refuse } from "@sexton/protocol";
 import { audit } from "../audit/audit.ts";
 import { withStaffAudit } from "../audit/staff-audit.ts";
+import { withoutSealed } from "../hops/address.ts";
 import type { World } from "../world/world.ts";
 import type { Breakage, Input, Rejection } from "./validate.ts";
 
@@ -37,7 +38,7 @@ export function answerBroken(world: World, { command, error }: Breakage, refusal
     failureReason: "internal_error",
     playerId: command && "playerId" in command ? command.playerId : undefined,
     deathId: command && "deathId" in command ? command.deathId : undefined,
-    details: { command, error },
+    details: { command: command && withoutSealed(command), error },
   });
   return command && isStaffCommand(command) ? withStaffAudit(world, command, () => refusal) : refusal;
 }

@@ -6,6 +6,11 @@ import { killPlayer } from "../death/kill.ts";
 import { forceRespawn, requestRespawn } from "../death/respawn.ts";
 import { lootGravestone, openGravestone } from "../gravestones/commands.ts";
 import { dropItem, pickUpItem, removeItem, spawnItem } from "../ground/commands.ts";
+import { takeBackHop, voidHop } from "../hops/call-back.ts";
+import { refuseIfAway } from "../hops/guards.ts";
+import { finishHop, learnHop, liftFence, retireCopy, reviveCopy } from "../hops/mending.ts";
+import { learnParcel, receiveParcel, sendParcel } from "../hops/parcels.ts";
+import { transferIn, transferOut } from "../hops/transfers.ts";
 import { endTransaction } from "../ledger/transaction.ts";
 import { killMob } from "../loot/kill-mob.ts";
 import { arrangeItem, updateItem } from "../players/altering.ts";
@@ -37,6 +42,8 @@ const HANDLERS: { [Type in CommandType]: (world: World, command: CommandOf<Type>
   "player.kill": killPlayer,
   "player.respawn": requestRespawn,
   "player.import": importPlayer,
+  "player.transferOut": transferOut,
+  "player.transferIn": transferIn,
   "item.grant": grantItem,
   "item.exchange": exchangeItems,
   "delivery.claim": claimDelivery,
@@ -68,6 +75,16 @@ const HANDLERS: { [Type in CommandType]: (world: World, command: CommandOf<Type>
   "staff.erasePlayer": erasePlayer,
   "staff.compensate": compensate,
   "staff.testDeath": runTestDeath,
+  "staff.finishHop": finishHop,
+  "staff.retireCopy": retireCopy,
+  "staff.learnHop": learnHop,
+  "staff.reviveCopy": reviveCopy,
+  "staff.voidHop": voidHop,
+  "staff.takeBackHop": takeBackHop,
+  "staff.sendParcel": sendParcel,
+  "staff.receiveParcel": receiveParcel,
+  "staff.learnParcel": learnParcel,
+  "staff.liftFence": liftFence,
 };
 
 function handle<Type extends CommandType>(world: World, type: Type, command: CommandOf<Type>): Result {
@@ -86,5 +103,5 @@ function runAudited(world: World, input: Input): Result {
     return input.attempt ? withStaffAudit(world, input.attempt, () => input.refusal) : input.refusal;
   }
   if (isStaffCommand(input)) return withStaffAudit(world, input, () => handle(world, input.type, input));
-  return handle(world, input.type, input);
+  return refuseIfAway(world, input) ?? handle(world, input.type, input);
 }

@@ -18,7 +18,10 @@ const EVERY_PLAYER = 2000;
 const ENTRIES_PER_UNIT = 50;
 
 /** A unit's data is written to the log, the ledger, its holder's row and the events. */
-const DATA_WORK = 3;
+export const DATA_WORK = 3;
+
+/** A transfer's or a parcel's shortest entry is longer than this, and the longest transfer still fits a request. */
+export const SEALED_LENGTH_PER_WORK = 48;
 
 type Units = Pick<ItemStack, "itemId" | "quantity"> & { data?: unknown };
 
@@ -51,7 +54,16 @@ function stacksMoved(catalog: CatalogIndex, command: Command): number {
     case "staff.endDuel":
     case "staff.extendGravestone":
     case "staff.respawnResource":
+    case "staff.learnHop":
+    case "staff.voidHop":
+    case "staff.liftFence":
       return 0;
+    case "player.transferIn":
+    case "staff.finishHop":
+      return Math.ceil(command.transfer.length / SEALED_LENGTH_PER_WORK);
+    case "staff.receiveParcel":
+    case "staff.learnParcel":
+      return Math.ceil(command.parcel.length / SEALED_LENGTH_PER_WORK);
     case "item.equip":
     case "item.unequip":
     case "item.pickup":
@@ -87,6 +99,12 @@ function stacksMoved(catalog: CatalogIndex, command: Command): number {
     case "staff.clearLock":
     case "staff.restore":
     case "staff.reclaim":
+    // These move all that is stored for the player, which whoever has the storage prices too.
+    case "player.transferOut":
+    case "staff.retireCopy":
+    case "staff.reviveCopy":
+    case "staff.takeBackHop":
+    case "staff.sendParcel":
       return fullLoad;
     case "item.exchange":
       return sum(command.moves, (move) =>

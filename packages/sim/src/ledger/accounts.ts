@@ -9,6 +9,8 @@ export interface PlayerAccount {
   player: Player;
   /** Narrows it to one slot. */
   slot?: number;
+  /** For units that come as one stack out of another world's bank, whatever the rules here say of this container. */
+  stackAll?: true;
 }
 
 type Place =

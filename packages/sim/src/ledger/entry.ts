@@ -48,8 +48,25 @@ export function containerOf(kind: HoldingKind): string {
 }
 
 export type SourceName =
-  "grant" | "exchange" | "spawn" | "loot" | "gather" | "recreated" | "minted" | "compensation" | "import" | "test";
-export type SinkName = "consumed" | "exchange" | "confiscated" | DestructionCause;
+  | "grant"
+  | "exchange"
+  | "spawn"
+  | "loot"
+  | "gather"
+  | "recreated"
+  | "minted"
+  | "compensation"
+  | "import"
+  | "test"
+  | "hop"
+  | "parcel";
+export type SinkName = "consumed" | "exchange" | "confiscated" | "hop" | "parcel" | DestructionCause;
+
+/** Whether units came from another world or went to one, and so were neither created nor destroyed. */
+export function crossesWorlds({ fromKind, fromId, toKind, toId }: LedgerEntry): boolean {
+  const outside = fromKind === "source" ? fromId : toKind === "sink" && toId;
+  return outside === "hop" || outside === "parcel";
+}
 
 /**
  * One movement of units. `stacked` says how they arrive. An entry from an account to itself moves nothing: it swaps

@@ -118,6 +118,10 @@ export function swapSlots(list: SlottedParcel[], from: number, to: number, watch
 
 /** Adds units to a list without slots, where one entry stands for any number of like units. */
 export function putInBulk(list: Parcel[], parcel: Parcel): void {
+  if (parcel.instanceId !== undefined) {
+    for (let left = parcel.quantity; left > 0; left--) addEntry(list, toParcel(parcel, 1));
+    return;
+  }
   const alike = entriesOf(list, parcel.itemId).find(
     (entry) => isAlike(entry, parcel) && entry.stacked === parcel.stacked,
   );

@@ -157,7 +157,7 @@ function deposit(world: World, to: Destination, shipment: Shipment): void {
         player.holdings,
         kind,
         shipment,
-        { slot, stackAll: slotRules(world, kind).stackAll },
+        { slot, stackAll: to.stackAll ?? slotRules(world, kind).stackAll },
         watcherOf(world, to),
       );
       if (slot === undefined && (kind === "inventory" || isContainerKind(kind))) world.transaction.arrivals.push(to);

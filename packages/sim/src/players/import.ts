@@ -2,6 +2,7 @@
 import type { CommandOf, Refusal, Result } from "@sexton/protocol";
 import { EQUIPMENT_SLOTS, MAX_STACK, notFound, refuse } from "@sexton/protocol";
 import { tellServer } from "../events/emit.ts";
+import { playerAway } from "../hops/guards.ts";
 import { slotRules, source } from "../ledger/accounts.ts";
 import type { HoldingKind } from "../ledger/entry.ts";
 import { containerKind, containerOf, slotOf } from "../ledger/entry.ts";
@@ -25,6 +26,7 @@ export function importPlayer(world: World, command: Import): Result<"player.impo
   const { playerId } = command;
   const known = world.players.get(playerId);
   if (known?.imported) return { ok: true, skipped: true };
+  if (known?.travel?.awayTo) return playerAway(known.playerId, known.travel.awayTo);
   if (known) return refuse("already_exists", `${JSON.stringify(playerId)} already plays here, and was never imported`);
   const places = placesOf(command);
   const refusal =

@@ -34,6 +34,7 @@ export function erasePlayer(world: World, { playerId }: CommandOf<"staff.erasePl
   noteChange(world, player, "players");
   journal.erased.add(playerId);
   journal.formerNames = journal.formerNames.filter((former) => former.playerId !== playerId);
+  world.hops?.eraseName(playerId);
   for (const death of world.deaths.values()) {
     if (death.killerId !== playerId) continue;
     death.killedBy = ERASED_NAME;

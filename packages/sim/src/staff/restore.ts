@@ -40,9 +40,12 @@ function takeBack(world: World, death: Death, taker: Player, items: readonly Ite
 
 /** Sends units that still exist to the owner's delivery: from the lock, then the gravestone, then the ground. */
 export function moveToOwner(world: World, death: Death, items: readonly ItemStack[], reason: string): void {
-  const { deathId } = death;
-  const sendUpTo = sender(world, death, items, reason);
+  takeStanding(world, death, sender(world, death, items, reason));
+}
 
+/** Offers `sendUpTo` all that stands of a death. It moves what it wants of each, and says how many units that was. */
+export function takeStanding(world: World, death: Death, sendUpTo: (from: Origin, offered: ItemStack) => number): void {
+  const { deathId } = death;
   for (const parcel of copyParcels(death.lock?.held ?? [])) sendUpTo({ kind: "lock", death }, parcel);
 
   if (death.gravestoneId !== null) {

@@ -50,8 +50,8 @@ export class TestWorld extends Sandbox {
   readonly #audit: AuditEntry[] = [];
   #playersMade = 0;
 
-  constructor(changes: CatalogChanges = {}, seed = 1) {
-    super(tinyCatalog(changes), { seed });
+  constructor(changes: CatalogChanges = {}, seed = 1, worldId?: string) {
+    super(tinyCatalog(changes), { seed, worldId });
   }
 
   /** The last tick that ran. */

@@ -3,6 +3,10 @@ import type { ItemStack } from "@sexton/protocol";
 import type { Input } from "../commands/validate.ts";
 import { wasTakenBy } from "../death/fates.ts";
 import { addDeath, isLiveDeath, removeDeath } from "../death/live-deaths.ts";
+import { addressOf } from "../hops/address.ts";
+import { type HopArchive, recallHops } from "../hops/recall.ts";
+import type { RecalledHops } from "../hops/records.ts";
+import { TickHops } from "../hops/tick-hops.ts";
 import { itemKey } from "../ledger/parcels.ts";
 import { addPlayer, isLivePlayer } from "../players/live-players.ts";
 import { leave } from "../players/presence.ts";
@@ -14,6 +18,7 @@ import type { World } from "./world.ts";
 export interface Recalled {
   players: Player[];
   deaths: Death[];
+  hops?: RecalledHops;
 }
 
 export interface Archive {
@@ -21,13 +26,15 @@ export interface Archive {
   death(deathId: string): Death | undefined;
   /** A player's deaths, or at least those of which units are `taken`. A confiscation for that player settles them. */
   robberiesOf?(playerId: string): Iterable<Death>;
+  /** Needed only for commands about hops. */
+  hops?: HopArchive;
 }
 
 export function playersNamedBy(input: Input): (string | undefined)[] {
   // By far the most common.
   if (input.type === "player.move") return [input.playerId];
   return [
-    "playerId" in input ? input.playerId : undefined,
+    "playerId" in input ? input.playerId : addressOf(input)?.playerId,
     "killerId" in input ? input.killerId : undefined,
     "ownerId" in input ? input.ownerId : undefined,
     "toPlayerId" in input ? input.toPlayerId : undefined,
@@ -70,11 +77,13 @@ export function recallFor(world: World, inputs: readonly Input[], archive: Archi
   }
   const found = <T>(records: Map<string, T | undefined>) =>
     [...records.values()].filter((record) => record !== undefined);
-  return { players: found(players), deaths: found(deaths) };
+  const hops = archive.hops && recallHops(inputs, archive.hops);
+  return { players: found(players), deaths: found(deaths), ...(hops && { hops }) };
 }
 
 /** Takes copies, so that the input stays as it was for the command log. */
-export function remember(world: World, { players, deaths }: Recalled): void {
+export function remember(world: World, { players, deaths, hops }: Recalled): void {
+  world.hops = hops && new TickHops(hops);
   for (const player of players) addPlayer(world, structuredClone(player));
   for (const death of deaths) addDeath(world, structuredClone(death));
 }
@@ -82,6 +91,7 @@ export function remember(world: World, { players, deaths }: Recalled): void {
 /** Lets go of the deaths that are settled and the players who are no longer involved in anything. */
 export function forget(world: World, recalled: Recalled): void {
   const { changed } = world.journal;
+  world.hops = undefined;
   for (const { deathId } of recalled.deaths) removeDeath(world, mustGet(world.deaths, deathId));
   for (const death of changed.deaths) {
     if (isLiveDeath(death)) continue;

@@ -54,6 +54,16 @@ export interface Player {
   imported?: true;
   /** When staff last removed their names. What was written until then and can't be changed is masked when read. */
   erasedAtTick?: number;
+  /** Absent until they first leave or arrive. */
+  travel?: Travel;
+}
+
+/** Which character a player is, and where it is as far as this world knows. */
+export interface Travel {
+  home: string;
+  hop: number;
+  /** Null while they live here. */
+  awayTo: string | null;
 }
 
 /** What became of some of the units that a player carried into a death, and since which tick. */

@@ -57,6 +57,7 @@ export function createWorld(catalog: Catalog, state: WorldState): World {
       staleLocks: new Timers(playerOrder, () => RESPAWN_WORK),
     },
     transaction: { id: undefined, arrivals: [] },
+    hops: undefined,
     journal: emptyJournal(),
   };
   for (const player of state.players) addPlayer(world, player);

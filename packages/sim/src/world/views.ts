@@ -11,14 +11,14 @@ function slotted(list: readonly SlottedParcel[]): PlayerView["inventory"] {
 
 /** With `rules` it has the containers too: those that the rules declare, and any other that still holds something. */
 export function playerView(player: Player, locks: string[], rules?: Pick<Rules, "containers">): PlayerView {
-  const { playerId, name, online, position, holdings } = player;
+  const { playerId, name, online, position, holdings, travel } = player;
   const equipment: PlayerView["equipment"] = {};
   for (const slot of EQUIPMENT_SLOTS) {
     const worn = holdings.equipment[slot];
     if (worn) equipment[slot] = toItem(worn);
   }
   const [inventory, delivery] = [slotted(holdings.inventory), toItems(holdings.delivery)];
-  const view = {
+  const view: PlayerView = {
     playerId,
     name,
     online,
@@ -29,6 +29,7 @@ export function playerView(player: Player, locks: string[], rules?: Pick<Rules, 
     delivery,
     locks,
   };
+  if (travel?.awayTo) view.away = { toWorld: travel.awayTo, hop: travel.hop };
   if (!rules) return view;
   const names = Object.keys({ ...rules.containers, ...holdings.containers });
   return {

@@ -1,5 +1,7 @@
 import type { AuditEntry, ItemStack, WorldEvent } from "@sexton/protocol";
-import type { CatalogIndex } from "../catalog/catalog.ts";
+import type { CatalogIndex, ItemDefinition } from "../catalog/catalog.ts";
+import type { HopRecord, ParcelRecord } from "../hops/records.ts";
+import type { TickHops } from "../hops/tick-hops.ts";
 import type { HoldingKind, LedgerEntry } from "../ledger/entry.ts";
 import type { Counters, Death, Gravestone, GroundStack, Player, RandomState, ResourceNode } from "./records.ts";
 import type { Timers } from "./timers.ts";
@@ -39,6 +41,12 @@ export interface Journal {
   /** The players whose names were erased, and the names that players gave up since. */
   erased: Set<string>;
   formerNames: { playerId: string; name: string }[];
+  hops: HopRecord[];
+  parcels: ParcelRecord[];
+  /** The id of the restore whose fence was lifted. */
+  liftedFence?: string;
+  /** Items that arrived from another world and that this one had not heard of. They have joined its catalog. */
+  learnedItems: ItemDefinition[];
 }
 
 /** The live world with its indexes. Only `step` and `start` change it. */
@@ -78,6 +86,8 @@ export interface World {
   };
   /** The command or timer that is running: the id of its first ledger entry, and where its new stacks await slots. */
   readonly transaction: { id: number | undefined; arrivals: { player: Player; kind: HoldingKind }[] };
+  /** Only during a tick that has a command about hops. */
+  hops: TickHops | undefined;
   journal: Journal;
 }
 
@@ -101,5 +111,8 @@ export function emptyJournal(): Journal {
     imported: new Set(),
     erased: new Set(),
     formerNames: [],
+    hops: [],
+    parcels: [],
+    learnedItems: [],
   };
 }
