@@ -1,6 +1,6 @@
 // What stands before every procedure and download: who is asking, in what role, and about which world.
 import type { FleetWorld } from "@sexton/fleet";
-import { appendStaffAudit, type Member } from "@sexton/staff";
+import { appendStaffAudit, type Member, type Worlds } from "@sexton/staff";
 import { TRPCError } from "@trpc/server";
 import type { FleetContext } from "./context";
 import { followErasures } from "./erasures";
@@ -18,10 +18,6 @@ function refuse({ staffDb }: FleetContext, { name, role }: Member, message: stri
   throw new TRPCError({ code: "FORBIDDEN", message });
 }
 
-export function worldsOpenTo(member: Member, worlds: FleetWorld[]): FleetWorld[] {
-  return worlds.filter(({ id }) => covers(member.worlds, [id]));
-}
-
 /** Throws unless a member who has the permission is signed in. From here on, `worlds` holds only theirs. */
 export function admit(context: FleetContext, permission: Permission, path: string) {
   const { session, worlds } = context;
@@ -31,17 +27,22 @@ export function admit(context: FleetContext, permission: Permission, path: strin
     const message = `This needs the ${PERMISSIONS[permission].join(" or ")} role, and yours is ${member.role}.`;
     refuse(context, member, message, { procedure: path });
   }
-  return { ...context, session, member, worlds: worldsOpenTo(member, worlds), allWorlds: worlds };
+  const open = worlds.filter(({ id }) => covers(member.worlds, [id]));
+  return { ...context, session, member, worlds: open, allWorlds: worlds };
 }
 export type MemberContext = ReturnType<typeof admit>;
 
 const limitOf = ({ worlds }: Member) => `Your role is limited to ${worlds?.join(", ")}`;
 
-export function requireEveryWorld(context: MemberContext, path: string): void {
+/** Throws unless the member's role counts in all of these worlds. */
+export function requireWorlds(context: MemberContext, worlds: Worlds, path: string): void {
   const { member } = context;
-  if (member.worlds === null) return;
-  refuse(context, member, `${limitOf(member)}, and this concerns every world.`, { procedure: path });
+  if (covers(member.worlds, worlds)) return;
+  const reach = worlds === null ? "every world" : "other worlds too";
+  refuse(context, member, `${limitOf(member)}, and this concerns ${reach}.`, { procedure: path });
 }
+
+export const requireEveryWorld = (context: MemberContext, path: string) => requireWorlds(context, null, path);
 
 /** One of the member's worlds. */
 export function worldOf(context: MemberContext, worldId: string, path?: string): FleetWorld {

@@ -5,6 +5,9 @@ import { PERMISSIONS } from "../server/permissions";
 import { ActionDialog } from "../ui/action-dialog";
 import { api } from "../ui/api";
 import { type FieldReader, SelectField, TextField } from "../ui/form";
+import { useMember } from "../ui/status";
+import { useHasWorldsFile } from "../ui/worlds";
+import { chosenWorlds, WorldsField } from "./worlds-field";
 
 const ROLE_SUMMARIES: Record<Role, string> = {
   viewer: "Viewer: reads everything but staff accounts",
@@ -40,6 +43,7 @@ type Reveal = (made: NewPassword) => undefined;
 const ROW_ACTION = { permission: "manageStaff", size: "small", variant: "ghost" } as const;
 
 export function AddMember({ reveal }: { reveal: Reveal }) {
+  const [self, hasWorldsFile] = [useMember(), useHasWorldsFile()];
   return (
     <ActionDialog
       permission="manageStaff"
@@ -48,13 +52,20 @@ export function AddMember({ reveal }: { reveal: Reveal }) {
       title="Add a staff account"
       effect="You will be shown its password once, to pass on. They can then change it."
       send={({ reason }, field) =>
-        api.staff.add.mutate({ name: field("name"), email: field("email"), role: chosenRole(field), reason })
+        api.staff.add.mutate({
+          name: field("name"),
+          email: field("email"),
+          role: chosenRole(field),
+          worlds: chosenWorlds(field),
+          reason,
+        })
       }
       done={reveal}
     >
       <TextField name="name" label="Name" hint="The audit log shows their actions under it, so it can't be changed." />
       <TextField name="email" label="Email" type="email" />
       <RoleField current="viewer" />
+      {hasWorldsFile && <WorldsField current={self.worlds} />}
     </ActionDialog>
   );
 }
@@ -70,6 +81,21 @@ export function ChangeRole({ member: { name, email, role } }: { member: Member }
       done={() => `${name}'s role has been changed.`}
     >
       <RoleField current={role} />
+    </ActionDialog>
+  );
+}
+
+export function ChangeWorlds({ member: { name, email, worlds } }: { member: Member }) {
+  return (
+    <ActionDialog
+      {...ROW_ACTION}
+      label="Change worlds"
+      title={`Change ${name}'s worlds`}
+      effect="It takes effect at once, even if they are signed in."
+      send={({ reason }, field) => api.staff.setWorlds.mutate({ email, worlds: chosenWorlds(field) ?? null, reason })}
+      done={() => `${name}'s worlds have been changed.`}
+    >
+      <WorldsField current={worlds} />
     </ActionDialog>
   );
 }

@@ -1,5 +1,7 @@
 import {
   addMember,
+  FieldError,
+  findMember,
   generatePassword,
   listMembers,
   newMemberSchema,
@@ -7,40 +9,64 @@ import {
   setDisabled,
   setPassword,
   setRole,
+  setWorlds,
+  type Worlds,
+  worldsSchema,
 } from "@sexton/staff";
 import { z } from "zod";
+import { type MemberContext, requireWorlds } from "../server/guards";
+import { covers } from "../server/permissions";
 import { reasonSchema } from "../server/staff-command";
 import { fleetProcedure, router } from "../server/trpc";
 
 const admin = fleetProcedure("manageStaff");
-const change = z.object({ email: z.string(), reason: reasonSchema });
+
+/** Whoever can reset an account's password has its access, so an admin changes only those within their own worlds. */
+const change = admin.input(z.object({ email: z.string(), reason: reasonSchema })).use(({ ctx, input, path, next }) => {
+  const account = findMember(ctx.staffDb, input.email);
+  if (account) requireWorlds(ctx, account.worlds, path);
+  return next({ ctx: { account, by: { actor: ctx.member.name, reason: input.reason } } });
+});
+
+/** An account may keep a world that has left the worlds file, but can't be given one. */
+function checkGrant(context: MemberContext, worlds: Worlds, path: string, kept?: Worlds): void {
+  requireWorlds(context, worlds, path);
+  const unknown = worlds?.find(
+    (worldId) => !kept?.includes(worldId) && !context.worlds.some(({ id }) => id === worldId),
+  );
+  if (unknown) throw new FieldError("worlds", `This console has no world named ${unknown}.`);
+}
 
 export const staffRouter = router({
-  members: admin.query(({ ctx }) => listMembers(ctx.staffDb)),
+  members: admin.query(({ ctx: { staffDb, member } }) =>
+    listMembers(staffDb).filter(({ worlds }) => worlds?.some((id) => covers(member.worlds, [id])) ?? true),
+  ),
 
   add: admin
     .input(newMemberSchema.omit({ password: true }).extend({ reason: reasonSchema }))
-    .mutation(async ({ ctx, input: { reason, ...member } }) => {
+    .mutation(async ({ ctx, path, input: { reason, worlds = ctx.member.worlds, ...member } }) => {
+      checkGrant(ctx, worlds, path, ctx.member.worlds);
       const password = generatePassword();
-      await addMember(ctx.staffDb, { ...member, password }, { actor: ctx.member.name, reason });
+      await addMember(ctx.staffDb, { ...member, worlds, password }, { actor: ctx.member.name, reason });
       return { email: member.email, password };
     }),
 
-  setRole: admin
-    .input(change.extend({ role: z.enum(ROLES) }))
-    .mutation(({ ctx, input: { email, role, reason } }) =>
-      setRole(ctx.staffDb, email, role, { actor: ctx.member.name, reason }),
-    ),
+  setRole: change
+    .input(z.object({ role: z.enum(ROLES) }))
+    .mutation(({ ctx, input: { email, role } }) => setRole(ctx.staffDb, email, role, ctx.by)),
 
-  setDisabled: admin
-    .input(change.extend({ disabled: z.boolean() }))
-    .mutation(({ ctx, input: { email, disabled, reason } }) =>
-      setDisabled(ctx.staffDb, email, disabled, { actor: ctx.member.name, reason }),
-    ),
+  setWorlds: change.input(z.object({ worlds: worldsSchema })).mutation(({ ctx, path, input: { email, worlds } }) => {
+    checkGrant(ctx, worlds, path, ctx.account?.worlds);
+    setWorlds(ctx.staffDb, email, worlds, ctx.by);
+  }),
 
-  resetPassword: admin.input(change).mutation(async ({ ctx, input: { email, reason } }) => {
+  setDisabled: change
+    .input(z.object({ disabled: z.boolean() }))
+    .mutation(({ ctx, input: { email, disabled } }) => setDisabled(ctx.staffDb, email, disabled, ctx.by)),
+
+  resetPassword: change.mutation(async ({ ctx, input: { email } }) => {
     const password = generatePassword();
-    await setPassword(ctx.staffDb, { email, password }, { actor: ctx.member.name, reason });
+    await setPassword(ctx.staffDb, { email, password }, ctx.by);
     return { email, password };
   }),
 });

@@ -3,6 +3,7 @@
 import type { Member } from "@sexton/staff";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { covers } from "../server/permissions";
 import { trpc } from "../ui/api";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
@@ -12,7 +13,8 @@ import { QueryView } from "../ui/query-view";
 import { useMember } from "../ui/status";
 import { type Column, Table } from "../ui/table";
 import { Time } from "../ui/time";
-import { AddMember, ChangeRole, type NewPassword, ResetPassword, SwitchAccount } from "./actions";
+import { useHasWorldsFile } from "../ui/worlds";
+import { AddMember, ChangeRole, ChangeWorlds, type NewPassword, ResetPassword, SwitchAccount } from "./actions";
 
 function Identity({ member, isSelf }: { member: Member; isSelf: boolean }) {
   return (
@@ -49,6 +51,11 @@ function PasswordToPassOn({ email, password, dismiss }: NewPassword & { dismiss:
   );
 }
 
+const WORLDS_COLUMN: Column<Member> = {
+  header: "Worlds",
+  cell: ({ worlds }) => <span className="wrap-anywhere">{worlds?.join(", ") ?? "All"}</span>,
+};
+
 export function StaffPage() {
   const self = useMember();
   // Not refetched unasked: each refusal of another role would be one more audit row.
@@ -56,9 +63,13 @@ export function StaffPage() {
   const [made, setMade] = useState<NewPassword>();
   const reveal = (password: NewPassword) => void setMade(password);
 
+  const hasWorldsFile = useHasWorldsFile();
+  const showsWorlds = hasWorldsFile || query.data?.some(({ worlds }) => worlds !== null);
+
   const columns: Column<Member>[] = [
     { header: "Account", cell: (member) => <Identity member={member} isSelf={member.id === self.id} /> },
     { header: "Role", width: 120, cell: (member) => <span className="capitalize">{member.role}</span> },
+    ...(showsWorlds ? [WORLDS_COLUMN] : []),
     {
       header: "Last sign-in",
       width: 190,
@@ -69,12 +80,14 @@ export function StaffPage() {
     {
       header: "Actions",
       hideHeader: true,
-      width: 300,
+      width: showsWorlds ? 410 : 300,
       align: "right",
       cell: (member) =>
-        member.id !== self.id && (
+        member.id !== self.id &&
+        covers(self.worlds, member.worlds) && (
           <>
             <ChangeRole member={member} />
+            {showsWorlds && <ChangeWorlds member={member} />}
             <ResetPassword member={member} reveal={reveal} />
             <SwitchAccount member={member} />
           </>
@@ -85,7 +98,11 @@ export function StaffPage() {
   return (
     <Page
       title="Staff"
-      description="Who can sign in to this world's console, and in what role."
+      description={
+        hasWorldsFile
+          ? "Who can sign in, in what role, and to which worlds."
+          : "Who can sign in to this world's console, and in what role."
+      }
       actions={<AddMember reveal={reveal} />}
     >
       {made && <PasswordToPassOn {...made} dismiss={() => setMade(undefined)} />}
