@@ -8,7 +8,7 @@ import { packagePath } from "@sexton/sqlite";
 import type { ServerOptions, ServerReport } from "./serve.ts";
 
 /** The world in the data folder with its worker, or those that a file lists. */
-type Worlds = { workerUrl: string; staffToken: string } | { worldsFile: string };
+type Worlds = { workerUrl: string; staffToken: string } | { worldsFile: string; staffToken?: string };
 
 export type ConsoleOptions = Worlds & {
   dataDir: string;
@@ -36,9 +36,10 @@ export async function startConsole(options: ConsoleOptions): Promise<RunningCons
   const env = {
     ...process.env,
     SEXTON_DATA: resolve(options.dataDir),
+    SEXTON_STAFF_TOKEN: options.staffToken ?? process.env.SEXTON_STAFF_TOKEN,
     ...("worldsFile" in options
       ? { SEXTON_WORLDS: resolve(options.worldsFile), SEXTON_WORKER_URL: "" }
-      : { SEXTON_WORLDS: "", SEXTON_WORKER_URL: options.workerUrl, SEXTON_STAFF_TOKEN: options.staffToken }),
+      : { SEXTON_WORLDS: "", SEXTON_WORKER_URL: options.workerUrl }),
   };
   const settings = readSettings(env);
   const dev = options.dev ?? settings.dev;
