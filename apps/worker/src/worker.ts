@@ -1,4 +1,5 @@
 import { openWorldReader, readCensus, readMeta } from "@sexton/db";
+import { untilSuperseded } from "@sexton/db/replica";
 import { loadManifests } from "@sexton/manifests/folder";
 import { dataFiles } from "@sexton/sqlite";
 import type { Logger } from "pino";
@@ -25,7 +26,7 @@ export interface RunningWorker {
   tokens: Tokens;
   /** Finishes the tick in hand and saves everyone. Requests that were still waiting get a 503. */
   stop(): Promise<void>;
-  /** Settles when the worker has shut down. Rejects if it had to, as after a bug that no command caused. */
+  /** Settles when the worker has shut down. Rejects if it had to, after a bug or once its folder is superseded. */
   ended: Promise<void>;
 }
 
@@ -61,15 +62,22 @@ export async function startWorker(
   for (const warning of warnings) services.log.warn(warning);
   services.log.info({ url: server.url, tick, demo, dataDir: settings.dataDir }, "The world is running");
 
-  const ended = ticker.ended.finally(async () => {
+  const watching = new AbortController();
+  const stopTicking = () => {
     services.health.stopping = true;
+    ticker.tell({ kind: "stop" });
+  };
+  const superseded = untilSuperseded(settings.dataDir, watching.signal);
+  const ended = Promise.race([ticker.ended, superseded]).finally(async () => {
+    watching.abort();
+    stopTicking();
+    await Promise.allSettled([ticker.ended]);
     await Promise.all([running.stop(), server.close()]);
     services.db.$client.close();
     services.log.info("The worker has stopped");
   });
   const stop = () => {
-    services.health.stopping = true;
-    ticker.tell({ kind: "stop" });
+    stopTicking();
     return ended;
   };
   return { url: server.url, worldId, demo, tokens, stop, ended };

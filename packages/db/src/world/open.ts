@@ -21,6 +21,7 @@ import { type ConversionProgress, dropConversionNotes } from "../conversion/buil
 import { convertWorldFile } from "../conversion/folder.ts";
 import { isFormat1, migrateWorld } from "../migrations/index.ts";
 import { catalogs, world } from "../schema/index.ts";
+import { refuseSuperseded } from "./superseded.ts";
 import { lockDataFolder } from "./writer-lock.ts";
 
 /** Short, because the tick reports a blocked commit and tries again. */
@@ -50,6 +51,7 @@ export interface WorldWriter {
 export function openWorldWriter(dataDir: string, ifNew: NewWorld, onProgress?: ConversionProgress): WorldWriter {
   const file = dataFiles(dataDir).world;
   refuseUnfinishedRestore(dataDir);
+  refuseSuperseded(dataDir);
   const lock = lockDataFolder(dataDir);
   let db: Db | undefined;
   const close = () => {

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { UserError } from "@sexton/protocol";
 import { dataFiles, explainingProblems, makeDataFolder, sqliteCode } from "@sexton/sqlite";
 import Database from "better-sqlite3";
@@ -13,10 +14,11 @@ export interface WriterLock {
 export function lockDataFolder(
   dataDir: string,
   ifTaken = `Another worker is already running on ${dataDir}.`,
+  waitMs = 0,
 ): WriterLock {
   return explainingProblems(dataDir, () => {
     makeDataFolder(dataDir);
-    const lock = new Database(dataFiles(dataDir).writerLock, { timeout: 0 });
+    const lock = new Database(dataFiles(dataDir).writerLock, { timeout: waitMs });
     try {
       lock.exec("pragma locking_mode = exclusive; begin exclusive; commit");
     } catch (error) {
@@ -29,4 +31,20 @@ export function lockDataFolder(
       release: () => void lock.close(),
     };
   });
+}
+
+/** Whether another process holds the folder's lock. */
+export function hasWriter(dataDir: string): boolean {
+  const { writerLock } = dataFiles(dataDir);
+  if (!existsSync(writerLock)) return false;
+  const lock = new Database(writerLock, { readonly: true, timeout: 0 });
+  try {
+    lock.pragma("user_version");
+    return false;
+  } catch (error) {
+    if (sqliteCode(error) === "SQLITE_BUSY") return true;
+    throw error;
+  } finally {
+    lock.close();
+  }
 }

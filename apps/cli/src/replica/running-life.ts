@@ -1,0 +1,158 @@
+// One run of Litestream, from its whole first copy until something ends it.
+//
+// A life is never resumed. Litestream can't always tell that the WAL started again while it was away, and would then
+// carry on without the commits that it missed.
+import { setTimeout as sleep } from "node:timers/promises";
+import { readWorldStamp, type WorldStamp } from "@sexton/db/replica";
+import { UserError } from "@sexton/protocol";
+import type { Logger } from "pino";
+import { filesIn, inodeOf } from "./folder.ts";
+import { type LifeStore, Replication } from "./litestream.ts";
+import { identityOf, REPORT_EVERY_MS } from "./ownership.ts";
+import { type Copy, changePointer, FILES, type FileName } from "./pointer.ts";
+import { pruneLives } from "./prune.ts";
+
+const SYNC_EVERY_MS = 1000;
+const LOOK_EVERY_MS = 200;
+const PRUNE_EVERY_MS = 60 * 60 * 1000;
+
+export interface LifeOptions extends LifeStore {
+  dataDir: string;
+  keepHours: number;
+  log: Logger;
+  /** A restore would now have all that was committed to `file` by `atMs`. */
+  onCopied(file: FileName, atMs: number): void;
+  /** For a failure that will be tried again. */
+  onProblem(problem: string): void;
+}
+
+export type Ending = { cause: "litestream" | "folder" | "pointer"; how: string };
+
+interface Upload {
+  askedAtMs: number;
+  world?: WorldStamp;
+}
+
+export class RunningLife {
+  /** Settles when the life can't go on. */
+  readonly ended: Promise<Ending>;
+  readonly #options: LifeOptions;
+  readonly #litestream: Replication;
+  readonly #over = new AbortController();
+  readonly #uploads = new Map<FileName, Upload>();
+  readonly #inodes = new Map<FileName, number | undefined>();
+  readonly #fromMs: Copy["fromMs"] = {};
+  /** The files that the pointer leads to. */
+  #listed: string[] = [];
+  #reportDueAt = 0;
+
+  constructor(options: LifeOptions) {
+    const { dataDir, keepHours, log, lifeId, bucket } = options;
+    this.#options = options;
+    this.#litestream = new Replication(options, dataDir, keepHours, ({ level, msg, time: _time, ...details }) =>
+      log[level === "ERROR" ? "error" : "warn"](details, `Litestream: ${msg}`),
+    );
+    const { pid, socket } = this.#litestream;
+    log.info({ life: lifeId, pid, socket }, `Litestream is copying ${dataDir} to ${bucket.url}`);
+    this.ended = Promise.race([
+      this.#litestream.ended.then((how = "exit code 0"): Ending => ({ cause: "litestream", how })),
+      this.#every(LOOK_EVERY_MS, () => this.#lookAtFiles()),
+      this.#every(LOOK_EVERY_MS, () => (performance.now() < this.#reportDueAt ? undefined : this.#report(true))),
+      this.#every(PRUNE_EVERY_MS, () => pruneLives(bucket, lifeId, keepHours)),
+      ...FILES.map((file) => this.#every(SYNC_EVERY_MS, () => this.#syncIfThere(file))),
+    ]);
+  }
+
+  /** Uploads the last commits, and tells the pointer that nobody is writing. Says whether that worked. */
+  async finish(): Promise<boolean> {
+    this.#over.abort();
+    if (this.#lookAtFiles()) return false;
+    for (const file of filesIn(this.#options.dataDir))
+      while (!(await this.#sync(file))) await sleep(LOOK_EVERY_MS, undefined, { ref: false });
+    return (await this.#report(false)) === undefined;
+  }
+
+  kill(): Promise<void> {
+    this.#over.abort();
+    return this.#litestream.kill();
+  }
+
+  /** Repeats `work` until it gives an ending. Once the life is over, this never settles. */
+  async #every(ms: number, work: () => Promise<Ending | undefined> | Ending | undefined): Promise<Ending> {
+    const { signal } = this.#over;
+    while (!signal.aborted) {
+      const rested = sleep(ms, undefined, { ref: false });
+      try {
+        const ending = await work();
+        if (ending) return ending;
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+        if (!signal.aborted) this.#options.onProblem(error.message);
+      }
+      await rested;
+    }
+    return new Promise(() => {});
+  }
+
+  /** Litestream would go on with a deleted file, and mix in the WAL of whatever took its place. */
+  #lookAtFiles(): Ending | undefined {
+    for (const file of FILES) {
+      const inode = inodeOf(this.#options.dataDir, file);
+      if (inode !== (this.#inodes.get(file) ?? inode))
+        return { cause: "folder", how: `the ${file} file was removed or replaced` };
+      this.#inodes.set(file, inode);
+    }
+    return undefined;
+  }
+
+  async #syncIfThere(file: FileName): Promise<Ending | undefined> {
+    const ending = this.#lookAtFiles();
+    if (!ending && this.#inodes.get(file) !== undefined) await this.#sync(file);
+    return ending;
+  }
+
+  async #sync(file: FileName): Promise<boolean> {
+    const askedAtMs = Date.now();
+    const world = file === "world" ? readWorldStamp(this.#options.dataDir) : undefined;
+    if (!(await this.#litestream.sync(file))) return false;
+    const before = this.#uploads.get(file);
+    if (before && before.askedAtMs > askedAtMs) return true;
+    this.#uploads.set(file, { askedAtMs, world });
+    if (!before) this.#reportDueAt = 0;
+    if (this.#listed.includes(file)) this.#options.onCopied(file, askedAtMs);
+    return true;
+  }
+
+  /** Tells the pointer how far this life has come, and so learns whether it is still the one that counts. */
+  async #report(running: boolean): Promise<Ending | undefined> {
+    const { bucket, lifeId, onCopied } = this.#options;
+    this.#reportDueAt = performance.now() + REPORT_EVERY_MS;
+    const uploads = new Map(this.#uploads);
+    const copy = this.#copyOf(uploads);
+    const isHead = await changePointer(bucket, (pointer) => {
+      // A report that was overtaken by the last one must not undo it.
+      if (pointer?.lives[0].id !== lifeId || !pointer.lives[0].running) return undefined;
+      const [head, ...older] = pointer.lives;
+      const world = pointer.world ?? identityOf(uploads.get("world")?.world);
+      return { ...pointer, world, lives: [{ ...head, seenAtMs: Date.now(), running, copy }, ...older] };
+    });
+    if (!isHead) return { cause: "pointer", how: `${bucket.url} no longer leads to this life` };
+    if (!copy) return undefined;
+    for (const [file, { askedAtMs }] of uploads) if (!this.#listed.includes(file)) onCopied(file, askedAtMs);
+    this.#listed = Object.keys(copy.fromMs);
+    return undefined;
+  }
+
+  /** Until every file is up, a restore is better served by the life before. */
+  #copyOf(uploads: Map<FileName, Upload>): Copy | undefined {
+    const isWhole = uploads.size > 0 && filesIn(this.#options.dataDir).every((file) => uploads.has(file));
+    if (!isWhole && Object.keys(this.#fromMs).length === 0) return undefined;
+    const nowMs = Date.now();
+    for (const file of uploads.keys()) this.#fromMs[file] ??= nowMs;
+    return {
+      fromMs: this.#fromMs,
+      toMs: Math.min(...[...uploads.values()].map(({ askedAtMs }) => askedAtMs)),
+      tick: uploads.get("world")?.world?.tick,
+    };
+  }
+}
