@@ -18,6 +18,7 @@ import {
 } from "@sexton/sqlite";
 import { adoptRestoredStaff, verifyStaff } from "@sexton/staff";
 import { buildFormat2, type ConversionProgress, dropConversionNotes } from "../conversion/build.ts";
+import { markRestored } from "../hops/fence.ts";
 import { isFormat1, migrateWorld } from "../migrations/index.ts";
 import { world } from "../schema/index.ts";
 import { verifyWorld } from "../verify/world.ts";
@@ -183,6 +184,7 @@ function adoptRestoredWorld(db: Db, nowMs: number): WorldMeta {
     db.update(world)
       .set({ counters: restoredCounters(meta, nowMs) })
       .run();
+    markRestored(db, nowMs);
     saveCheckpoint(db, packCheckpoint(readState(db), { ...meta, timeMs: nowMs, reason: "backup_restored" }));
   });
   db.$client.pragma("wal_checkpoint(truncate)");
