@@ -2,7 +2,7 @@
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { closingAfter, connect, dataFiles, drainWal } from "@sexton/sqlite";
+import { closingAfter, connect, dataFiles } from "@sexton/sqlite";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { syncThrough } from "../../apps/cli/src/replica/litestream.ts";
 import { joinWith, scratchDir, sexton, TestEngine, TestWorker, unreachableRedis, until } from "../harness/index.ts";
@@ -130,16 +130,17 @@ describe.skipIf(!has("litestream", "weed"))("Litestream", () => {
     await until("Litestream to end", async () => !(await isAnswering(litestream, dataDir)));
   });
 
-  test("the WAL is used again, though Litestream's read keeps the worker from draining it", async () => {
+  test("the worker can never start the WAL again behind its back, and the WAL is reused all the same", async () => {
     const engine = new TestEngine();
     const busy = await new TestReplica(s3).run(engine.dataDir);
     await busy.caughtUp();
     const { socket } = await busy.litestream();
     const file = dataFiles(engine.dataDir).world;
     engine.db.$client.exec("create table ballast (bytes blob)");
-    for (let megabytes = 0; megabytes < 120; megabytes += 4) {
+    for (let megabytes = 0; megabytes < 96; megabytes += 4) {
       engine.db.$client.exec("delete from ballast; insert into ballast values (randomblob(4 << 20))");
-      drainWal(engine.db);
+      const [{ log, checkpointed }] = engine.db.$client.pragma("wal_checkpoint(passive)");
+      expect(checkpointed).toBeLessThan(log);
       await syncThrough(socket, file);
     }
     expect(statSync(`${file}-wal`).size).toBeLessThan(64 * 2 ** 20);

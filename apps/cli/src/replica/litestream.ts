@@ -25,7 +25,11 @@ const SNAPSHOT_EVERY_HOURS = 24;
 const CHECKPOINT_AT_PAGES = 10_000;
 /** That kind of checkpoint holds the write lock while it waits for readers, and ticks come first. */
 const NEVER_TRUNCATE_PAGES = 2 ** 31 - 1;
-const LONGEST_UPLOAD_SECONDS = 24 * 60 * 60;
+/**
+ * With any timeout, its default included, the end of a `/sync` request also ends the read that Litestream began during it.
+ * Only that read keeps the worker from reusing the WAL, so commits would then go missing from the replica, unnoticed.
+ */
+const NO_TIMEOUT = -1;
 
 /** Ends the program when this process does, even by SIGKILL: the pipe closes, and a watcher kills their group. */
 const TIED_TO_PARENT = 'exec 3<&0; (read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 & exec "$@" 3<&- </dev/null';
@@ -154,7 +158,7 @@ export class Replication extends LitestreamProcess {
 /** Uploads what has been committed to a database. True only if Litestream says that the bucket now has all of it. */
 export async function syncThrough(socketPath: string, path: string): Promise<boolean> {
   const asking = request({ socketPath, method: "POST", path: "/sync", agent: false });
-  asking.on("error", () => {}).end(JSON.stringify({ path, wait: true, timeout: LONGEST_UPLOAD_SECONDS }));
+  asking.on("error", () => {}).end(JSON.stringify({ path, wait: true, timeout: NO_TIMEOUT }));
   let body: string;
   try {
     body = await text((await once(asking, "response"))[0]);
