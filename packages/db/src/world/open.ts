@@ -26,6 +26,8 @@ import { lockDataFolder } from "./writer-lock.ts";
 
 /** Short, because the tick reports a blocked commit and tries again. */
 const WRITER_BUSY_TIMEOUT_MS = 250;
+/** Nothing tries a start again, and Litestream takes the write lock now and then. */
+const STARTING_BUSY_TIMEOUT_MS = 5000;
 const SMALLEST_PAGE_BYTES = 512;
 /** Holds the pages that ticks come back to. A larger one only fills with history, which the writer never reads again. */
 const WRITER_CACHE_KIB = 16 * 1024;
@@ -67,6 +69,7 @@ export function openWorldWriter(dataDir: string, ifNew: NewWorld, onProgress?: C
       }
       bringUpToDate(dataDir, onProgress);
       db = connectToWorld(file, false);
+      db.$client.pragma(`busy_timeout = ${WRITER_BUSY_TIMEOUT_MS}`);
       db.$client.pragma(`cache_size = -${WRITER_CACHE_KIB}`);
       // A statement of many rows keeps a journal of its own, which would otherwise spill into a temporary file.
       db.$client.pragma("temp_store = memory");
@@ -77,6 +80,16 @@ export function openWorldWriter(dataDir: string, ifNew: NewWorld, onProgress?: C
   } catch (error) {
     close();
     throw error;
+  }
+}
+
+/** For the writes of a start, which wait longer for the write lock than a tick does. */
+export function whileStarting<T>({ $client }: Db, write: () => T): T {
+  $client.pragma(`busy_timeout = ${STARTING_BUSY_TIMEOUT_MS}`);
+  try {
+    return write();
+  } finally {
+    $client.pragma(`busy_timeout = ${WRITER_BUSY_TIMEOUT_MS}`);
   }
 }
 
@@ -135,7 +148,7 @@ function existingWorldFile(dataDir: string): string {
 function connectToWorld(file: string, readonly: boolean): Db {
   // SQLite would take a file this short for a new database, and drop the WAL beside it.
   if (statSync(file).size < SMALLEST_PAGE_BYTES) throw damaged(file, "it is empty, or nearly so");
-  const db = connect(file, readonly ? { readonly } : { busyTimeoutMs: WRITER_BUSY_TIMEOUT_MS });
+  const db = connect(file, readonly ? { readonly } : { busyTimeoutMs: STARTING_BUSY_TIMEOUT_MS });
   try {
     if (migrationsApplied(db) === 0) throw damaged(file, "it holds no world");
     // Refuses the file of a later release.
