@@ -4,7 +4,7 @@ import { parse } from "yaml";
 import { has } from "../test/tools/programs.ts";
 import { alertRules, promtool } from "../test/tools/prometheus.ts";
 
-const CASE_FILES = ["grafana/prometheus/alerts.test.yaml", "grafana/prometheus/slow-alerts.test.yaml"];
+const CASE_FILES = ["alerts", "slow-alerts", "fleet-alerts"].map((name) => `grafana/prometheus/${name}.test.yaml`);
 const caseNames = CASE_FILES.flatMap((file) => parse(readFileSync(file, "utf8")).tests.map(({ name }) => name));
 const runbookLinks = [...readFileSync("docs/runbook.md", "utf8").matchAll(/^## (.+)$/gm)].map(
   ([, heading]) => `docs/runbook.md#${heading.toLowerCase().replaceAll(" ", "-")}`,

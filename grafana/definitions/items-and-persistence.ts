@@ -3,7 +3,7 @@ import { dashboard } from "./frame.ts";
 import { chart, figure, light } from "./panels.ts";
 import { ONE_WORLD } from "./queries.ts";
 
-const { gauge, imbalance, perMinute, secondsSince } = ONE_WORLD;
+const { gauge, imbalance, metric, perMinute, perSecond, secondsSince } = ONE_WORLD;
 
 export const itemsAndPersistence = dashboard({
   uid: "sexton-items",
@@ -160,4 +160,34 @@ export const itemsAndPersistence = dashboard({
       unit: "bytes",
       series: { database: gauge("database_bytes") },
     }),
+  )
+
+  .withRow(new RowBuilder("Replica and hops"))
+  .withPanel(
+    chart({
+      title: "Replica lag",
+      description: "The most that losing the disk now would lose. Empty without `sexton replica run`.",
+      unit: "s",
+      series: { "{{file}}": `max by (file) (${metric("replica_lag_seconds")})` },
+    }),
+  )
+  .withPanel(
+    chart({
+      title: "Hops a minute",
+      description: "By outcome, repeats included.",
+      width: 8,
+      series: {
+        "out, {{outcome}}": `60 * ${perSecond("commands_total", "outcome", 'type="player.transferOut"')}`,
+        "in, {{outcome}}": `60 * ${perSecond("commands_total", "outcome", 'type="player.transferIn"')}`,
+      },
+    }),
+  )
+  .withPanel(
+    light({
+      title: "Hops",
+      description: "A restored world refuses them until `sexton fleet check --mend` has run.",
+      query: `1 - ${gauge("hops_fenced")}`,
+      on: "Open",
+      off: "Fenced",
+    }).height(8),
   );

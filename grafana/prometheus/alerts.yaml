@@ -180,3 +180,110 @@ groups:
         annotations:
           summary: World {{ $labels.world }} created far more value than usual from {{ $labels.source }} in the last hour.
           runbook_url: docs/runbook.md#value-surge
+
+  - name: sexton-replicas
+    rules:
+      - alert: SextonReplicaLagging
+        expr: sexton_replica_lag_seconds > 60
+        for: 2m
+        labels:
+          severity: critical
+        annotations:
+          summary: The replica of {{ or $labels.world "the console" }} is {{ $value | humanizeDuration }} behind its {{ $labels.file }} file.
+          runbook_url: docs/runbook.md#replica-lagging
+
+      # Litestream ends with its supervisor, and so does the lag metric.
+      - alert: SextonReplicaDown
+        expr: up{job="sexton-replica"} == 0
+        for: 2m
+        labels:
+          severity: critical
+        annotations:
+          summary: The replica at {{ $labels.instance }} is not answering.
+          runbook_url: docs/runbook.md#replica-down
+
+      # Remembered, since the machine may be gone by the next scrape.
+      - alert: SextonReplicaSuperseded
+        expr: max_over_time(sexton_replica_superseded[5m]) == 1
+        labels:
+          severity: critical
+        annotations:
+          summary: The replica of {{ or $labels.world "the console" }} belongs to another folder than the one at {{ $labels.instance }}.
+          runbook_url: docs/runbook.md#replica-superseded
+
+      - alert: SextonLitestreamRestarting
+        expr: increase(sexton_replica_litestream_restarts_total[30m]) > 2
+        labels:
+          severity: warning
+        annotations:
+          summary: Litestream keeps dying beside {{ or $labels.world "the console" }}, and uploads everything again each time.
+          runbook_url: docs/runbook.md#litestream-restarting
+
+      - alert: SextonLitestreamOutdated
+        expr: sexton_replica_litestream_outdated == 1
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: The replica of {{ or $labels.world "the console" }} is written by a Litestream that may damage it.
+          runbook_url: docs/runbook.md#litestream-outdated
+
+  - name: sexton-fleet
+    rules:
+      - alert: SextonConsoleDown
+        expr: up{job="sexton-console"} == 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: The console at {{ $labels.instance }} is not answering, so nothing checks the fleet.
+          runbook_url: docs/runbook.md#console-down
+
+      - alert: SextonWorldUnreachable
+        expr: sexton_fleet_world_up == 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: The console can't reach the {{ $labels.part }} of world {{ $labels.world }}.
+          runbook_url: docs/runbook.md#world-unreachable
+
+      - alert: SextonWorldFenced
+        expr: sexton_fleet_world_fenced == 1
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: World {{ $labels.world }} was restored, and refuses hops until the fleet is mended.
+          runbook_url: docs/runbook.md#world-fenced
+
+      # Two checks, so that a hop which the game is about to finish raises nothing.
+      - alert: SextonFleetFindings
+        expr: sexton_fleet_check_findings > 0
+        for: 10m
+        labels:
+          severity: critical
+        annotations:
+          summary: The fleet check has {{ $value }} findings of the kind {{ $labels.kind }}.
+          runbook_url: docs/runbook.md#fleet-findings
+
+      # No findings means something only while the check is running.
+      - alert: SextonFleetUnchecked
+        expr: |
+          timestamp(sexton_fleet_check_last_success_timestamp_seconds)
+            - sexton_fleet_check_last_success_timestamp_seconds > 20 * 60
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: The fleet check has stopped reaching every world.
+          runbook_url: docs/runbook.md#fleet-unchecked
+
+      - alert: SextonParcelsWaiting
+        expr: sexton_fleet_parcels_waiting > 0
+        for: 1h
+        labels:
+          severity: warning
+        annotations:
+          summary: Deliveries have not followed their players to another world, {{ $value }} in all.
+          runbook_url: docs/runbook.md#parcels-waiting

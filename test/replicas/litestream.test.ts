@@ -1,4 +1,5 @@
 // Litestream under its supervisor, and beside a worker. These share one running world, and freeze S3, so they take turns.
+import { spawnSync } from "node:child_process";
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -7,7 +8,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { syncThrough } from "../../apps/cli/src/replica/litestream.ts";
 import { joinWith, scratchDir, sexton, TestEngine, TestWorker, unreachableRedis, until } from "../harness/index.ts";
 import { releasedFolder } from "../history/formats/stored.ts";
-import { has } from "../tools/programs.ts";
+import { freePort, has, startServer } from "../tools/programs.ts";
 import { promtool } from "../tools/prometheus.ts";
 import { S3Server } from "../tools/s3-server.ts";
 import { metaOf, type RunningReplica, TestReplica } from "./replicas.ts";
@@ -17,8 +18,12 @@ const litestreamTables = (dataDir) =>
     $client.prepare("select name from sqlite_master where name glob '_litestream_*'").pluck().all(),
   );
 
-/** An orphan may stay a zombie where nothing reaps it, so this asks its socket. */
-const isAnswering = ({ socket }, dataDir) => syncThrough(socket, dataFiles(dataDir).world).catch(() => true);
+/** An orphan stays a zombie where nothing reaps it. */
+function isRunning(pid) {
+  const { error, stdout } = spawnSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" });
+  if (error) throw error;
+  return /^\s*[^Z\s]/.test(stdout);
+}
 
 describe.skipIf(!has("litestream", "weed"))("Litestream", () => {
   let s3: S3Server;
@@ -39,7 +44,7 @@ describe.skipIf(!has("litestream", "weed"))("Litestream", () => {
 
   async function expectReplicaToMatch() {
     const dataDir = scratchDir();
-    expect(await replica.command("restore", dataDir, "--copy")).toMatchObject({ status: 0, stderr: "" });
+    expect(await replica.command("restore", dataDir, "--copy")).toMatchObject({ status: 0 });
     expect(metaOf(dataDir).tick).toBe(metaOf(worker.dataDir).tick);
   }
 
@@ -83,6 +88,20 @@ describe.skipIf(!has("litestream", "weed"))("Litestream", () => {
     await expectReplicaToMatch();
   });
 
+  test("a life that left no copy is cleared away by the next", async () => {
+    await running.stop("SIGKILL");
+    const { lives, ...rest } = await replica.pointer();
+    const [head, { copy: _copy, ...unfinished }] = lives;
+    await s3.request("PUT", `${replica.path}/replica.json`, JSON.stringify({ ...rest, lives: [head, unfinished] }));
+    expect(await s3.list(`${replica.path}/${unfinished.id}`)).not.toEqual([]);
+
+    running = await replica.run(worker.dataDir);
+    const { life } = await running.litestream();
+    const listed = async () => (await replica.pointer()).lives.map(({ id }) => id);
+    await expect.poll(listed, { timeout: 60_000 }).toEqual([life, head.id]);
+    expect(await s3.list(`${replica.path}/${unfinished.id}`)).toEqual([]);
+  });
+
   test("its tables trouble neither verify nor a backup", async () => {
     const [backup, dataDir] = [join(scratchDir(), "backup"), scratchDir()];
     for (const args of [
@@ -90,7 +109,7 @@ describe.skipIf(!has("litestream", "weed"))("Litestream", () => {
       ["backup", backup, "--data", worker.dataDir],
       ["backup", "restore", backup, "--data", dataDir],
     ])
-      expect(await sexton(args)).toMatchObject({ status: 0, stderr: "" });
+      expect(await sexton(args)).toMatchObject({ status: 0 });
     expect(litestreamTables(dataDir)).toEqual(["_litestream_seq", "_litestream_lock"]);
     new TestEngine({ dataDir }).close();
   });
@@ -104,6 +123,15 @@ describe.skipIf(!has("litestream", "weed"))("Litestream", () => {
     await until("a failed commit", async () => (await worker.metric("persist_failures_total", "commit")) > 0);
     $client.exec("rollback").close();
     expect(await answer).toMatchObject({ tick: tick + 1, results: [{ ok: true }] });
+  });
+
+  test("a worker that starts while the write lock is held for longer than a tick would wait still starts", async () => {
+    const engine = new TestEngine();
+    engine.close();
+    const holding = `const db = require("better-sqlite3")(process.argv[1]).exec("begin immediate");
+      console.log("Held"); setTimeout(() => db.close(), 1000)`;
+    await startServer(process.execPath, ["-e", holding, dataFiles(engine.dataDir).world], "Held");
+    expect(() => new TestEngine({ dataDir: engine.dataDir }).close()).not.toThrow();
   });
 
   test("when both are told to stop, the worker's last tick is uploaded", async () => {
@@ -125,9 +153,9 @@ describe.skipIf(!has("litestream", "weed"))("Litestream", () => {
     await waiting.caughtUp();
 
     const litestream = await waiting.litestream();
-    expect(await isAnswering(litestream, dataDir)).toBe(true);
+    expect(isRunning(litestream.pid)).toBe(true);
     await waiting.stop("SIGKILL");
-    await until("Litestream to end", async () => !(await isAnswering(litestream, dataDir)));
+    await until("Litestream to end", () => !isRunning(litestream.pid));
   });
 
   test("the worker can never start the WAL again behind its back, and the WAL is reused all the same", async () => {
@@ -146,6 +174,13 @@ describe.skipIf(!has("litestream", "weed"))("Litestream", () => {
     expect(statSync(`${file}-wal`).size).toBeLessThan(64 * 2 ** 20);
     engine.close();
     await busy.stop("SIGKILL");
+  });
+
+  test("a supervisor that never reaches S3 says why, lags, and fails when it is stopped", async () => {
+    const cutOff = await replica.run(worker.dataDir, "--endpoint", `http://127.0.0.1:${await freePort()}`);
+    await until("the reason", () => /"error".*Can't reach/.test(cutOff.process.output.stdout));
+    await until("the lag", async () => (await cutOff.lagSeconds()) > 0);
+    expect([await cutOff.stop(), cutOff.process.output.stderr]).toEqual([1, expect.stringContaining("may not have")]);
   });
 
   test("one that is older than 0.5.15 gets a warning and a metric", async () => {

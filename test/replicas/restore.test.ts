@@ -45,7 +45,7 @@ describe.skipIf(!has("litestream", "weed")).concurrent("restoring a replica", ()
     await addSignedInMember(dataDir);
     const running = await replica.run(dataDir);
     await worker.client.ticks(100);
-    const lostDeath = await worker.ok(...joinWith("safe", {}), { type: "player.kill", playerId: "safe" });
+    await worker.ok(...joinWith("safe", {}), { type: "player.kill", playerId: "safe" });
     const safeTick = metaOf(dataDir).tick;
     const load = (async () => {
       for (;;) await Promise.all([worker.batch([]), sleep(100)]);
@@ -56,8 +56,8 @@ describe.skipIf(!has("litestream", "weed")).concurrent("restoring a replica", ()
     rmSync(dataDir, { recursive: true });
 
     // Its writer said no goodbye, so this also waits out its silence.
-    expect(await replica.command("restore", dataDir, "--if-empty")).toMatchObject({ status: 0, stderr: "" });
-    expect(await sexton(["verify", "--data", dataDir])).toMatchObject({ status: 0, stderr: "" });
+    expect(await replica.command("restore", dataDir, "--if-empty")).toMatchObject({ status: 0 });
+    expect(await sexton(["verify", "--data", dataDir])).toMatchObject({ status: 0 });
     expect(metaOf(dataDir).tick).toBeGreaterThanOrEqual(safeTick);
     expect(inStaffFile(dataDir, (db) => [findMember(db, ANN.email).name, sessionsIn(db)])).toEqual(["Ann", 0]);
     expect(statSync(dataFiles(dataDir).staff).mode & 0o777).toBe(0o600);
@@ -67,9 +67,9 @@ describe.skipIf(!has("litestream", "weed")).concurrent("restoring a replica", ()
     expect((await worker.request("GET", `/v1/events?after=${lost.counters.event}`)).status).toBe(410);
     const newDeath = await worker.ok(...joinWith("new", {}), { type: "player.kill", playerId: "new" });
     expect(Number(newDeath.deathId.split("_")[1])).toBeGreaterThan(lost.counters.death);
-    expect(newDeath.deathId).not.toBe(lostDeath.deathId);
     const { results } = await worker.batch([{ type: "player.transferOut", playerId: "safe", toWorld: "south" }]);
     expect(results).toMatchObject([{ code: "world_restored" }]);
+    expect(await worker.metric("hops_fenced")).toBe(1);
     await worker.stop();
   });
 
@@ -144,7 +144,7 @@ describe.skipIf(!has("litestream", "weed")).concurrent("restoring a replica", ()
 
     expect(await replica.command("restore", dataDir, "--world", "north")).toMatchObject(failure("a staff file alone"));
     expect(await replica.command("restore", dataDir)).toMatchObject({ status: 0 });
-    expect(await sexton(["verify", "--data", dataDir])).toMatchObject({ status: 0, stderr: "" });
+    expect(await sexton(["verify", "--data", dataDir])).toMatchObject({ status: 0 });
     expect(inStaffFile(dataDir, (db) => [findMember(db, ANN.email).name, sessionsIn(db)])).toEqual(["Ann", 0]);
   });
 

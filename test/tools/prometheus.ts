@@ -41,12 +41,13 @@ export function promtool(args: string[], input?: string): string {
 }
 
 /** A real Prometheus on the committed configuration, but with these targets and a faster pace. */
-export async function startPrometheus(targets: string[]) {
+export async function startPrometheus(workers: string[], otherJobs: Record<string, string[]> = {}) {
   const folder = mkdtempSync(join(tmpdir(), "sexton-prometheus-"));
   const config = readConfig("prometheus.yaml");
   config.global = { scrape_interval: "1s", evaluation_interval: "1s" };
   config.rule_files = config.rule_files.map((file: string) => resolve("grafana/prometheus", file));
-  config.scrape_configs[0].static_configs = [{ targets }];
+  const targetsOf: typeof otherJobs = { sexton: workers, ...otherJobs };
+  for (const job of config.scrape_configs) job.static_configs = [{ targets: targetsOf[job.job_name] ?? [] }];
   writeFileSync(join(folder, "prometheus.yaml"), stringify(config));
 
   const address = `127.0.0.1:${await freePort()}`;

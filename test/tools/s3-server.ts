@@ -48,7 +48,7 @@ export class S3Server {
     const args = ["server", ...Object.entries(flags).map(([flag, value]) => `${flag}=${value}`)];
     const child = spawn(findProgram("weed") ?? "weed", args, {
       cwd: dir,
-      env: {},
+      env: { NODE_ENV: "test" },
       stdio: ["ignore", "ignore", "pipe"],
     });
     const server = new S3Server(`http://127.0.0.1:${[...ports][portFlags.indexOf("-s3.port")]}`, dir, child);

@@ -1,4 +1,5 @@
 import { openWorldReader, readCensus, readMeta } from "@sexton/db";
+import { readFence } from "@sexton/db/hops";
 import { untilSuperseded } from "@sexton/db/replica";
 import { loadManifests } from "@sexton/manifests/folder";
 import { dataFiles } from "@sexton/sqlite";
@@ -112,6 +113,7 @@ function startServices(settings: WorkerSettings, ticker: TickerLink, parentLog: 
     status: health.status(),
     census: readCensus(db),
     rules: catalog().rules,
+    fenced: readFence(db) !== null,
   }));
 
   logTicker(ticker, log);

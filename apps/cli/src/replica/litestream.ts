@@ -15,7 +15,7 @@ import type { Bucket } from "./bucket.ts";
 import { litestreamEnvironment } from "./flags.ts";
 import { FILES, type FileName } from "./pointer.ts";
 
-/** The first with `/sync` that Sexton has run, and the first that loses no commit made during one of its checkpoints. */
+/** The oldest that Sexton has been run with, and the first that loses no commit made during one of its checkpoints. */
 const [OLDEST_USABLE, OLDEST_SAFE] = ["0.5.10", "0.5.15"];
 const SNAPSHOT_EVERY_HOURS = 24;
 /**
@@ -31,8 +31,12 @@ const NEVER_TRUNCATE_PAGES = 2 ** 31 - 1;
  */
 const NO_TIMEOUT = -1;
 
-/** Ends the program when this process does, even by SIGKILL: the pipe closes, and a watcher kills their group. */
-const TIED_TO_PARENT = 'exec 3<&0; (read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 & exec "$@" 3<&- </dev/null';
+/**
+ * Ends the program when this process does, even by SIGKILL. The pipe closes, and a watcher removes the scratch folder, `$0`,
+ * and kills its own process group.
+ */
+const TIED_TO_PARENT =
+  'exec 3<&0; (read -r _ <&3; rm -rf -- "$0"; kill -KILL 0) >/dev/null 2>&1 & exec "$@" 3<&- </dev/null';
 
 const isBefore = (version: string, other: string) => version.localeCompare(other, "en", { numeric: true }) < 0;
 
@@ -82,7 +86,7 @@ class LitestreamProcess {
     const config = { logging: { type: "json", level: "warn", stderr: true }, ...configIn(this.dir) };
     explainingProblems(file, () => writeFileSync(file, JSON.stringify(config)));
     const line = [program, command, "-config", file, "-no-expand-env", ...args];
-    const child = spawn("sh", ["-c", TIED_TO_PARENT, "sh", ...line], {
+    const child = spawn("sh", ["-c", TIED_TO_PARENT, this.dir, ...line], {
       detached: true,
       env: litestreamEnvironment(),
       stdio: ["pipe", "ignore", "pipe"],

@@ -33,10 +33,11 @@ export class Supervisor {
   shutOut = false;
   restarts = 0;
   readonly #options: SupervisorOptions;
-  readonly #copiedAtMs = new Map<FileName, number>();
+  #copiedAtMs = new Map<FileName, number>();
   #said = new Set<string>();
   #saidSince = performance.now();
   #restMs = REST_MS;
+  #finished = false;
 
   constructor(options: SupervisorOptions) {
     this.#options = options;
@@ -62,11 +63,15 @@ export class Supervisor {
         const folder = this.#readFolder();
         if (folder) await this.#replicate(folder, stopped);
       } catch (error) {
-        if (!(error instanceof UserError) || error instanceof Mismatch || stopping.signal.aborted) throw error;
+        if (!(error instanceof UserError) || error instanceof Mismatch) throw error;
         this.#say("error", error.message);
       }
       await sleep(this.#restMs, undefined, { signal: stopping.signal }).catch(() => {});
     }
+    const { dataDir, bucket, log } = this.#options;
+    if (this.#finished) log.info("The replica is up to date, and Litestream has stopped");
+    else if (filesIn(dataDir).length > 0)
+      throw new UserError(`The last commits in ${dataDir} may not have reached ${bucket.url}. Keep the folder.`);
   }
 
   #readFolder(): Folder | undefined {
@@ -92,7 +97,8 @@ export class Supervisor {
       this.shutOut = false;
       // A restart of this process must not make an old copy look fresh.
       const [newest] = copiesIn(before);
-      if (newest) for (const file of filesIn(dataDir)) this.#copiedAtMs.set(file, newest.toMs);
+      const copiedAtMs = newest?.toMs ?? Math.min(Date.now(), ...this.#copiedAtMs.values());
+      this.#copiedAtMs = new Map(filesIn(dataDir).map((file) => [file, copiedAtMs]));
       await this.#live(life.id, stopped);
     } finally {
       lock.release();
@@ -120,14 +126,12 @@ export class Supervisor {
   }
 
   async #finish(life: RunningLife): Promise<void> {
-    const { dataDir, bucket, log } = this.#options;
+    const { dataDir, log } = this.#options;
     const waitUntil = performance.now() + WAIT_FOR_WORKER_MS;
     if (hasWriter(dataDir)) log.info(`Waiting up to ${WAIT_FOR_WORKER_MS / 1000} s for the worker to stop`);
     while (hasWriter(dataDir) && performance.now() < waitUntil) await sleep(100);
     if (hasWriter(dataDir)) log.warn("The worker is still running. Its next ticks will have no replica");
-    if (!(await Promise.race([life.finish(), sleep(LAST_UPLOAD_MS, false, { ref: false })])))
-      throw new UserError(`The last commits in ${dataDir} may not have reached ${bucket.url}. Keep the folder.`);
-    log.info("The replica is up to date, and Litestream has stopped");
+    this.#finished = await Promise.race([life.finish(), sleep(LAST_UPLOAD_MS, false, { ref: false })]);
   }
 
   #shutOut(why: string): void {

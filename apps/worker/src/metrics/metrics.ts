@@ -24,6 +24,7 @@ export interface Readings {
   status: WorkerStatus;
   census: Census;
   rules: Rules;
+  fenced: boolean;
 }
 
 const seconds = (ms: number | null | undefined) => (ms ?? 0) / 1000;
@@ -47,6 +48,7 @@ const GAUGES: Record<string, [help: string, read: (readings: Readings) => number
   ground_items: ["Stacks on the ground", ({ census }) => census.groundItems],
   ground_items_limit: ["The most stacks that the ground holds", ({ rules }) => rules.maxGroundItems],
   resources_depleted: ["Resource nodes that are depleted", ({ census }) => census.resourcesDepleted],
+  hops_fenced: ["1 from a restore until the fleet check lets players hop again", ({ fenced }) => Number(fenced)],
   retry_queue_depth: ["Jobs in the persist-retry queue", ({ status }) => status.retryQueue.depth],
   retry_queue_limit: ["The most jobs that the persist-retry queue takes", ({ status }) => status.retryQueue.limit],
   retry_queue_up: [
