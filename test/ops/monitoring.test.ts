@@ -1,12 +1,39 @@
-// Two demo worlds on one Redis, watched by one Prometheus: the set-up that docs/deploying.md describes.
+// Two demo worlds on one Redis, with their replicas and their console, watched by one Prometheus.
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { dashboardFiles } from "../../grafana/definitions/index.ts";
-import { cleanUp, TestWorker, until } from "../harness/index.ts";
-import { has } from "../tools/programs.ts";
+import {
+  cleanUp,
+  STAFF_TOKEN,
+  scratchDir,
+  spawnSexton,
+  TestReader,
+  TestWorker,
+  until,
+  writeWorldsFile,
+} from "../harness/index.ts";
+import { TestReplica } from "../replicas/replicas.ts";
+import { freePort, has } from "../tools/programs.ts";
 import { alertRules, allRules, promtool, startPrometheus } from "../tools/prometheus.ts";
 import { RedisServer } from "../tools/redis-server.ts";
+import { S3Server } from "../tools/s3-server.ts";
 
 const WORLD_IDS = ["north", "south"];
+const HAS_REPLICAS = has("litestream", "weed");
+const canAnswer = (query) => HAS_REPLICAS || !/sexton.replica/.test(query);
+/** The console says these of the whole fleet. */
+const OF_THE_FLEET = /^sexton_fleet_(?!world_)|sexton-console/;
+const hostsOf = (processes) => processes.map(({ url }) => new URL(url).host);
+
+async function startConsole(workers) {
+  const readers = await Promise.all(workers.map(({ dataDir }) => TestReader.start(dataDir)));
+  const worlds = WORLD_IDS.map((id, index) => ({ id, workerUrl: workers[index].url, readerUrl: readers[index].url }));
+  const port = await freePort();
+  const args = ["console", "--worlds", writeWorldsFile(worlds), "--data", scratchDir(), "--port", port];
+  const { child, output } = spawnSexton(args, { env: { SEXTON_STAFF_TOKEN: STAFF_TOKEN } });
+  await until("the console", () => output.stdout.includes(String(port)) || child.exitCode !== null);
+  expect(child.exitCode, output.stderr).toBe(null);
+  return { url: `http://127.0.0.1:${port}` };
+}
 
 /** Every panel's queries, with the variables filled in as Grafana would. */
 function panelQueries() {
@@ -28,16 +55,22 @@ describe.skipIf(!has("redis-server", "prometheus", "promtool"))("two worlds unde
   let redis: RedisServer;
   let prometheus: Awaited<ReturnType<typeof startPrometheus>>;
   let workers: TestWorker[];
+  let s3: S3Server | undefined;
 
   beforeAll(async () => {
     redis = await RedisServer.start();
     const start = (id) =>
       TestWorker.start({ clock: "realtime", redisUrl: redis.url, flags: ["--demo", 10, "--world", id] });
     workers = await Promise.all(WORLD_IDS.map(start));
-    prometheus = await startPrometheus(workers.map(({ url }) => new URL(url).host));
+    s3 = HAS_REPLICAS ? await S3Server.start() : undefined;
+    const replicas = await Promise.all(s3 ? workers.map(({ dataDir }) => new TestReplica(s3).run(dataDir)) : []);
+    prometheus = await startPrometheus(hostsOf(workers), {
+      "sexton-replica": hostsOf(replicas),
+      "sexton-console": hostsOf([await startConsole(workers)]),
+    });
   });
   afterAll(async () => {
-    await Promise.all([prometheus?.stop(), redis?.stop()]);
+    await Promise.all([prometheus?.stop(), redis?.stop(), s3?.stop()]);
     cleanUp();
   });
 
@@ -53,7 +86,7 @@ describe.skipIf(!has("redis-server", "prometheus", "promtool"))("two worlds unde
   });
 
   test("every query of every dashboard panel gets data", async () => {
-    let waiting = panelQueries();
+    let waiting = panelQueries().filter(({ query }) => canAnswer(query));
     const stillEmpty = async () => {
       // Demo players run inside the worker, and only a request has a latency.
       await Promise.all(workers.map((worker) => worker.batch([{ type: "player.join", playerId: "visitor" }])));
@@ -67,9 +100,12 @@ describe.skipIf(!has("redis-server", "prometheus", "promtool"))("two worlds unde
   });
 
   test("every series that an alert reads is there for both worlds", async () => {
-    for (const selector of allRules().flatMap(({ expr }) => expr.match(/\b([\w:]*sexton_[\w:]+|up\b)(\{[^}]*\})?/g))) {
+    const selectors = allRules().flatMap(({ expr }) => expr.match(/\b([\w:]*sexton_[\w:]+|up\b)(\{[^}]*\})?/g));
+    for (const selector of selectors.filter(canAnswer)) {
       const worlds = () => prometheus.query(`count by (instance, world) (${selector})`);
-      await expect.poll(worlds, { timeout: 30_000, message: selector }).toHaveLength(2);
+      await expect
+        .poll(worlds, { timeout: 30_000, message: selector })
+        .toHaveLength(OF_THE_FLEET.test(selector) ? 1 : 2);
     }
   });
 
