@@ -7,7 +7,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { editLedger, withEntryChanged, withoutEntries } from "../../packages/db/src/ledger/ledger.fixture.ts";
 import { keyOfId } from "../../packages/db/src/log/ids.ts";
 import { editDeath, editSavedHoldings } from "../../packages/db/src/world/records.fixture.ts";
-import { scratchDir, TestEngine } from "../harness/index.ts";
+import { STAFF, scratchDir, TestEngine } from "../harness/index.ts";
 import { releasedFolder } from "../history/formats/stored.ts";
 
 const healthy = releasedFolder("1-rich");
@@ -27,6 +27,14 @@ beforeAll(() => {
       quantity: 1,
       data: { charges: 5 },
     },
+  );
+  const hopper = { playerId: "hopper", toWorld: "south" };
+  engine.send(
+    { type: "player.import", playerId: "hopper" },
+    { type: "player.transferOut", ...hopper },
+    { type: "staff.learnHop", ...hopper, home: readMeta(engine.db).worldId, expectedHop: 1, hop: 2, ...STAFF },
+    { type: "staff.compensate", playerId: "hopper", items: [{ itemId: "bones", quantity: 1 }], ...STAFF },
+    { type: "staff.sendParcel", parcelId: "p1", ...hopper, ...STAFF },
   );
   engine.close();
   createStaffDb(healthy).$client.close();
@@ -62,6 +70,22 @@ const DAMAGE = {
     catalogs: [
       ["delete from catalogs where id = (select catalog_id from world)", /Catalog \d+.* is missing/],
       ["update catalogs set catalog = '{'", /catalogs is damaged: its catalog is not JSON/],
+    ],
+    characters: [
+      ["delete from characters", /"hopper" from "main" is not marked with their last hop/],
+      ["update characters set last = 1", /"hopper" from "main" is not marked with their last hop/],
+      ["update characters set is_player = 0", /"hopper" is not marked as the character of their last hop/],
+    ],
+    hops: [
+      ["delete from hops where id = 1", /Hop record 1 is missing/],
+      ["update hops set hop = 0 where id = 2", /Hop record 2 has a lower number/],
+      ["update hops set to_world = 'east' where id = 1", /Hop record 1 is not the transfer that it was/],
+      ["update hops set cargo = x'00' where id = 1", /cargo of hop record 1 fails its checksum/],
+      ["update players set online = 1 where player_id = 'hopper'", /"hopper" is away, but is online/],
+    ],
+    parcels: [
+      ["update parcels set to_world = 'east'", /parcel .*"p1".* fails its checksum/],
+      ["update parcels set id = 2", /Parcel number 1 is missing/],
     ],
     checkpoints: [
       ["update checkpoints set state = x'00' where id = 3", /checkpoint 3 from being checked/],

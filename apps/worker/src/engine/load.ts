@@ -10,6 +10,7 @@ import {
   saveCheckpoint,
   saveJournal,
   type WorldWriter,
+  whileStarting,
 } from "@sexton/db";
 import { UserError } from "@sexton/protocol";
 import { type Catalog, carryRetiredItems, createWorld, start, type World } from "@sexton/sim";
@@ -66,7 +67,8 @@ export function loadWorld({
         );
       }
       const merged = carryRetiredItems(catalog, readCatalog(db));
-      return { db, close, world: startWorld(db, merged, timeMs), warnings: retirementWarnings(merged) };
+      const world = whileStarting(db, () => startWorld(db, merged, timeMs));
+      return { db, close, world, warnings: retirementWarnings(merged) };
     });
   } catch (error) {
     close();
@@ -90,5 +92,5 @@ function retirementWarnings({ items }: Catalog): string[] {
   if (ids.length === 0) return [];
   const more = ids.length > RETIRED_ITEMS_NAMED ? ` and ${ids.length - RETIRED_ITEMS_NAMED} more` : "";
   const named = ids.slice(0, RETIRED_ITEMS_NAMED).join(", ");
-  return [`Items that were removed from the manifests stay wherever they are held, as last defined: ${named}${more}`];
+  return [`Items that were removed from the manifests, or came from another world, stay wherever they are held, as last defined: ${named}${more}`];
 }

@@ -1,12 +1,15 @@
 import { countEntriesToRecall } from "@sexton/db";
 import { readLoad } from "@sexton/db/hops";
-import { MAX_WORK } from "@sexton/protocol";
-import { type CatalogIndex, DATA_WORK, type Input, playersNamedBy, SEALED_LENGTH_PER_WORK, workOf } from "@sexton/sim";
+import { MAX_TRANSFER_LENGTH, MAX_WORK } from "@sexton/protocol";
+import { type CatalogIndex, type Input, playersNamedBy, SEALED_LENGTH_PER_WORK, workOf } from "@sexton/sim";
 import type { Db } from "@sexton/sqlite";
 import { workOfRepeats } from "../engine/repeats.ts";
 
 /** Loading and logging this many entries of a container takes about as long as moving one stack. */
 const ENTRIES_PER_WORK = 2;
+/** A usual entry of a transfer, with its item's definition. */
+const CARGO_BYTES_PER_ENTRY = 180;
+const BASE64_GROWTH = 4 / 3;
 
 /** The greatest of its costs and not their sum, so that a request which was let in is let in again when it is resent. */
 export function workOfRequest(db: Db, catalog: CatalogIndex, inputs: readonly Input[]): number {
@@ -22,7 +25,7 @@ const movesCharacter = (input: Input) =>
   input.type === "staff.takeBackHop" ||
   input.type === "staff.sendParcel";
 
-/** A command of a few bytes moves a whole bank, or is answered with it. Counting stops once past the limit. */
+/** A command of a few bytes moves a whole bank, or is answered with it, so it is priced as that transfer. */
 function workOfCharacters(db: Db, catalog: CatalogIndex, inputs: readonly Input[]): number {
   const moving = inputs.filter(movesCharacter);
   if (moving.length === 0) return 0;
@@ -33,12 +36,11 @@ function workOfCharacters(db: Db, catalog: CatalogIndex, inputs: readonly Input[
   const seen = new Set<string>();
   let work = 0;
   for (const command of moving) {
-    const { entries, withData, cargoLength } = readLoad(
-      db,
-      command.playerId,
-      "parcelId" in command ? command.parcelId : undefined,
-    );
-    work += Math.max(entries + withData * DATA_WORK, Math.ceil(cargoLength / SEALED_LENGTH_PER_WORK));
+    const parcelId = "parcelId" in command ? command.parcelId : undefined;
+    const { entries, dataBytes, cargoLength } = readLoad(db, command.playerId, parcelId);
+    const length = Math.max(entries * CARGO_BYTES_PER_ENTRY + dataBytes, cargoLength) * BASE64_GROWTH;
+    // No more than the longest transfer, so that a player who holds too much gets their own refusal.
+    work += Math.ceil(Math.min(length, MAX_TRANSFER_LENGTH) / SEALED_LENGTH_PER_WORK);
     // Asked twice in one request, it also answers twice with whatever the request has given the player.
     if (seen.has(command.playerId)) work += others;
     seen.add(command.playerId);

@@ -1,5 +1,5 @@
 import { type Page, toPage } from "@sexton/protocol";
-import type { ParcelRecord } from "@sexton/sim";
+import type { ParcelAddress, ParcelRecord } from "@sexton/sim";
 import { type Db, perConnection, prepareInsert } from "@sexton/sqlite";
 import { and, eq, getTableColumns, gt, sql } from "drizzle-orm";
 import { packText, unpackText } from "../log/text.ts";
@@ -10,7 +10,8 @@ const { cargo: _cargo, cargoLength: _cargoLength, ...PARCEL_COLUMNS } = getTable
 
 export type ParcelRow = Omit<typeof parcels.$inferSelect, "cargo" | "cargoLength">;
 
-const labelOf = (parcelId: string) => `the cargo of parcel ${JSON.stringify(parcelId)}`;
+const labelOf = ({ parcelId, playerId, home, hop, fromWorld, toWorld }: ParcelAddress) =>
+  `the parcel ${JSON.stringify([parcelId, playerId, home, hop, fromWorld, toWorld])}`;
 
 const statements = perConnection((db) => ({
   insert: prepareInsert(db, parcels, { except: ["id"] }),
@@ -27,7 +28,7 @@ export function saveParcels(db: Db, records: readonly ParcelRecord[], when: { ti
       ...record,
       ...when,
       cargoLength: cargo.length,
-      cargo: packText(cargo, labelOf(record.parcelId)),
+      cargo: packText(cargo, labelOf(record)),
     })),
   );
 }
@@ -36,7 +37,7 @@ export function readParcel(db: Db, parcelId: string): (ParcelRow & ParcelRecord)
   const row = keepsHops(db) ? statements(db).byId.get({ parcelId }) : undefined;
   if (!row) return undefined;
   const { cargoLength: _length, cargo, ...rest } = row;
-  return { ...rest, cargo: unpackText(cargo, labelOf(parcelId)) };
+  return { ...rest, cargo: unpackText(cargo, labelOf(rest)) };
 }
 
 /** Oldest first. */

@@ -18,7 +18,7 @@ const EVERY_PLAYER = 2000;
 const ENTRIES_PER_UNIT = 50;
 
 /** A unit's data is written to the log, the ledger, its holder's row and the events. */
-export const DATA_WORK = 3;
+const DATA_WORK = 3;
 
 /** A transfer's or a parcel's shortest entry is longer than this, and the longest transfer still fits a request. */
 export const SEALED_LENGTH_PER_WORK = 48;
