@@ -2,7 +2,8 @@
 import { join } from "node:path";
 import { playerAtTick, pruneStep, readCatalog, readPlayer, replayWorld, verifyWorld } from "@sexton/db";
 import { createReader, WorldFile, writePlayerExport } from "@sexton/reader";
-import { grant, itemsOf, tally, tinyCatalog, WITH_CONTAINERS } from "@sexton/sim/testing";
+import { sealTransfer } from "@sexton/sim";
+import { grant, item, itemsOf, tally, tinyCatalog, WITH_CONTAINERS } from "@sexton/sim/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { joinWith, STAFF, scratchDir, sexton, TestEngine } from "../harness/index.ts";
 import { releasedFolder } from "./formats/stored.ts";
@@ -214,3 +215,24 @@ test("a reader of a file from before hops finds none, and finds them once a work
   new Hopping(worldId, { dataDir }).leave("lost", "south");
   expect((await hops.characters({})).rows).toMatchObject([{ playerId: "lost", status: "away" }]);
 });
+
+test.each(["SAFE_AREA", "WILDERNESS"])(
+  "a player who has one unit's id twice after a restore can die in the %s, be restored, hop, and lose one",
+  async (zoneType) => {
+    const [north, south] = [new Hopping("north"), new Hopping("south")];
+    const unit = { itemId: "shark", quantity: 1, instanceId: "twice" };
+    const entries = [0, 1].map((slot) => ({ ...unit, stacked: false, slot, data: { slot } }));
+    const cargo = JSON.stringify({ places: [["inventory", entries]], definitions: [item("shark", 1)] });
+    north.ok(arrive(sealTransfer({ ...ann, hop: 2, fromWorld: "south", toWorld: "north", name: "Ann", cargo })));
+    north.ok({ type: "player.join", playerId: "ann" });
+    const { deathId } = north.ok({ type: "player.kill", playerId: "ann", zoneType, itemsKept: 0 });
+    north.ok({ type: "player.respawn", playerId: "ann" }, { type: "player.leave", playerId: "ann" });
+    north.ok(staff("restore", { deathId }));
+    north.crash();
+    south.ok(arrive(north.leave("ann", "south")));
+    south.expectSound();
+    south.ok(staff("confiscate", { playerId: "ann", items: [unit] }));
+    expect(await south.owned("ann")).toEqual({ shark: 1 });
+    for (const world of [north, south]) world.expectSound();
+  },
+);

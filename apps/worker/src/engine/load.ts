@@ -92,5 +92,7 @@ function retirementWarnings({ items }: Catalog): string[] {
   if (ids.length === 0) return [];
   const more = ids.length > RETIRED_ITEMS_NAMED ? ` and ${ids.length - RETIRED_ITEMS_NAMED} more` : "";
   const named = ids.slice(0, RETIRED_ITEMS_NAMED).join(", ");
-  return [`Items that were removed from the manifests, or came from another world, stay wherever they are held, as last defined: ${named}${more}`];
+  return [
+    `Items that were removed from the manifests, or came from another world, stay wherever they are held, as last defined: ${named}${more}`,
+  ];
 }
