@@ -104,7 +104,7 @@ function named<World extends { id: string }>(worlds: World[], worldId: string): 
 /** A console over worlds that have no workers, and tick when told to. */
 export function openStoredFleet(catalog: Catalog, worldIds: string[]) {
   const worlds = worldIds.map((id) => {
-    const stored = writeTestWorld(catalog);
+    const stored = writeTestWorld(catalog, id);
     const file = new WorldFile(stored.dataDir);
     const worker = createClient({ url: NO_WORKER, token: "unused", world: id, retry: false });
     return { id, stored, file, reader: createReader(file), worker };

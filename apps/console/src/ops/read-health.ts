@@ -50,7 +50,7 @@ const ownPulse = async (reader: WorldReader) => ({
 
 const unreadable = ({ kind, problem }: MissingWorld): Fault => ({
   state: kind === "slow" ? "Slow" : "Can't be read",
-  title: "The world can't be read",
+  title: kind === "slow" ? "The world's reader is busy or frozen" : "The world can't be read",
   detail: `${problem} Its worker answers, so the game may not be affected.`,
 });
 

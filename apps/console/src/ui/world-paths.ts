@@ -9,7 +9,8 @@ const pathOf = (href: string) => href.replace(/[?#].*/s, "");
 
 /** `/w/north/deaths?page=2` is `/deaths?page=2` of `north`. No valid id needs percent-encoding, so none is undone. */
 export function splitWorld(href: string): { worldId: string | undefined; rest: string } {
-  const [, worldId, rest = ""] = /^\/w\/([^/?#]+)\/?(.*)$/s.exec(href) ?? [];
+  // Next matches the prefix in either letter case.
+  const [, worldId, rest = ""] = /^\/w\/([^/?#]+)\/?(.*)$/is.exec(href) ?? [];
   return { worldId, rest: worldId === undefined ? href : `/${rest}` };
 }
 
