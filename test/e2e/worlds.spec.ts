@@ -7,7 +7,7 @@ const NAMES = { alder: "Ann of Alder", birch: "Bob of Birch" } as const;
 const ODD_ID = "a/b %2F?é";
 const heading = (page: Page) => page.getByRole("heading", { level: 1 });
 
-// Both worlds get a player `p1` and a death `d1`.
+// Both worlds get a player `p1` and a death `death_1`.
 test.beforeAll(async () => {
   for (const id of ["alder", "birch"] as const) {
     await fleet
@@ -23,7 +23,16 @@ test.beforeAll(async () => {
 
 test("every link on a world's pages stays in that world", async ({ page }) => {
   await fleet.open(page, "admin", "/w/birch");
-  const paths = ["", "/players", "/players/p1", "/deaths/d1", "/locks/d1", "/ledger", "/economy", "/items/shark"];
+  const paths = [
+    "",
+    "/players",
+    "/players/p1",
+    "/deaths/death_1",
+    "/locks/death_1",
+    "/ledger",
+    "/economy",
+    "/items/shark",
+  ];
   for (const path of [...paths, "/resources", "/ops", "/incidents"]) {
     await page.goto(fleet.url(`/w/birch${path}`));
     await expect(heading(page)).toBeVisible();
@@ -34,9 +43,9 @@ test("every link on a world's pages stays in that world", async ({ page }) => {
   }
   await page.getByRole("link", { name: "Players", exact: true }).click();
   await page.getByRole("link", { name: "Odd" }).click();
-  await expect(page.getByRole("main")).toContainText(ODD_ID);
-  await page.reload();
   await expect(heading(page)).toHaveText("Odd");
+  await page.reload();
+  await expect(page.getByRole("main")).toContainText(ODD_ID);
 });
 
 test("the switcher keeps the kind of page, and Back returns to the first world", async ({ page }) => {
@@ -79,9 +88,9 @@ test("a released address asks which world it means, and an unknown world says so
 });
 
 test("two tabs on two worlds each show and change their own", async ({ page, context }) => {
-  await fleet.open(page, "support", "/w/alder/locks/d1");
+  await fleet.open(page, "support", "/w/alder/locks/death_1");
   const other = await context.newPage();
-  await other.goto(fleet.url("/w/birch/locks/d1"));
+  await other.goto(fleet.url("/w/birch/locks/death_1"));
   await expect(other.getByRole("main")).toContainText(NAMES.birch);
   await button(page, "Force respawn").click();
   await confirm(page, "Force respawn", "Stuck");

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { refuseSuperseded, untilSuperseded } from "@sexton/db";
 import { readWorldsFile } from "@sexton/fleet";
 import { UserError } from "@sexton/protocol";
 import { dataFiles } from "@sexton/sqlite";
@@ -40,9 +41,10 @@ async function serve(flags: ConsoleFlags, command: Command): Promise<void> {
   }
   const { facts, ...options } = flags.worlds ? overWorlds(flags.worlds, flags) : besideWorker(flags);
   const { dataDir } = options;
+  refuseSuperseded(dataDir);
   const running = await startConsole({ ...options, host: flags.host, port: flags.port });
   printWelcome("Sexton's console is running.", { Console: running.url, ...facts, Data: dataDir }, running, dataDir);
-  await serveUntil(running, stop);
+  await serveUntil(running, Promise.race([stop, untilSuperseded(dataDir)]));
 }
 
 function besideWorker(flags: ConsoleFlags) {

@@ -49,6 +49,12 @@ function useNearestWorld(): string | undefined {
 export function Navigation() {
   const [worldId, { hasWorldsFile, worldIds }, member] = [useNearestWorld(), useFleet(), useMember()];
   const approvals = <Entry href="/approvals" icon={BadgeCheck} label="Approvals" end={<ApprovalsCount />} />;
+  const ofOps = (
+    <>
+      <Entry href="/ops" icon={Activity} label="Ops" />
+      <Entry href="/lab" icon={FlaskConical} label="Lab" permission="useLab" />
+    </>
+  );
   const ofStaff = (
     <>
       <Entry href="/audit" icon={ScrollText} label="Audit log" />
@@ -72,6 +78,7 @@ export function Navigation() {
         <InWorld id={worldId}>
           <Group title={hasWorldsFile ? `In ${worldId}` : undefined}>
             <Entry href="/" icon={LayoutDashboard} label="Overview" />
+            {hasWorldsFile && ofOps}
           </Group>
           <Group title="Support">
             <Entry href="/players" icon={Users} label="Players" />
@@ -91,11 +98,12 @@ export function Navigation() {
             <Entry href="/resources" icon={Pickaxe} label="Resources" />
             <Entry href="/map" icon={MapIcon} label="Map" />
           </Group>
-          <Group title="System">
-            <Entry href="/ops" icon={Activity} label="Ops" />
-            <Entry href="/lab" icon={FlaskConical} label="Lab" permission="useLab" />
-            {!hasWorldsFile && ofStaff}
-          </Group>
+          {!hasWorldsFile && (
+            <Group title="System">
+              {ofOps}
+              {ofStaff}
+            </Group>
+          )}
         </InWorld>
       )}
     </nav>
