@@ -43,7 +43,8 @@ function readPayments(db: Db, playerId: string, sinceMs: number) {
 
 function viewRecipient(catalog: CatalogIndex, player: Player) {
   const [hold = null] = holdsApartFromRoom(catalog, player);
-  return { name: player.name, test: player.test, hold, delivery: totalItems(player.holdings.delivery) };
+  const awayTo = player.travel?.awayTo ?? null;
+  return { name: player.name, test: player.test, hold, awayTo, delivery: totalItems(player.holdings.delivery) };
 }
 
 function viewLosses(db: Db, death: Death, owner: Player) {
@@ -79,6 +80,13 @@ export const restoresRouter = router({
 
   payments: question(z.object({ playerIds: z.array(z.string()), sinceMs: z.int() }), ({ db }, { playerIds, sinceMs }) =>
     playerIds.map((playerId) => readPayments(db, playerId, sinceMs)),
+  ),
+
+  /** The ids of the commands by which staff gave to these players, or took from them. */
+  commandsRun: question(z.object({ playerIds: z.array(z.string()) }), ({ db }, { playerIds }) =>
+    playerIds
+      .flatMap((playerId) => [...listAttempts(db, playerId), ...listTakeBacks(db, playerId)])
+      .flatMap(({ commandId, outcome }) => (outcome.ok && commandId) || []),
   ),
 
   /** All that a player holds, wherever it is, with today's names and values. */

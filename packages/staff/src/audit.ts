@@ -112,17 +112,18 @@ export const readLastStaffAuditId = (db: Db) => readLastAuditId(db, staffAudit);
 
 export const listStaffAuditValues = (db: Db, field: "action" | "actor") => listAuditValues(db, staffAudit, field);
 
-const hasColumn = (db: Db, name: string) =>
-  db.$client.prepare("select 1 from pragma_table_info('audit') where name = ?").get(name) !== undefined;
+/** False for a file of an older format, which `verify` reads as it is. */
+export const namesWorlds = (db: Db) =>
+  db.$client.prepare("select 1 from pragma_table_info('audit') where name = 'world_id'").get() !== undefined;
 
 /** Every row, oldest first, each with the world that its hash covers. The file may be of an older format. */
 export function* readChain(db: Db): Generator<{ row: StaffAuditRow; hashedWorldId: string | null }> {
-  const namesWorlds = hasColumn(db, "world_id");
-  const lastOldId = namesWorlds ? (db.select().from(oldRecords).get()?.lastAuditId ?? 0) : 0;
+  const isCurrent = namesWorlds(db);
+  const lastOldId = isCurrent ? (db.select().from(oldRecords).get()?.lastAuditId ?? 0) : 0;
   const absent = { worldId: sql<null>`null`, origin: sql<null>`null` };
   const rows = inPages<StaffAuditRow>((last) =>
     db
-      .select({ ...getTableColumns(staffAudit), ...(namesWorlds ? {} : absent) })
+      .select({ ...getTableColumns(staffAudit), ...(isCurrent ? {} : absent) })
       .from(staffAudit)
       .where(gt(staffAudit.id, last?.id ?? 0))
       .orderBy(staffAudit.id)
@@ -132,7 +133,7 @@ export function* readChain(db: Db): Generator<{ row: StaffAuditRow; hashedWorldI
   for (const row of rows) yield { row, hashedWorldId: row.id <= lastOldId ? null : row.worldId };
 }
 
-function checkAudit(db: Db): { rows: number; problems: string[] } {
+export function checkAudit(db: Db): { rows: number; problems: string[] } {
   const strangers: string[] = [];
   function* links(): Generator<ChainLink> {
     for (const { row, hashedWorldId } of readChain(db)) {

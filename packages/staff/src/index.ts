@@ -1,5 +1,13 @@
 export { storageProblem, writeTogether } from "@sexton/sqlite";
-export * from "./audit.ts";
+export {
+  appendStaffAudit,
+  listStaffAuditValues,
+  readLastStaffAuditId,
+  type StaffAuditEntry,
+  type StaffAuditRow,
+  searchStaffAudit,
+  verifyStaffAudit,
+} from "./audit.ts";
 export * from "./field-error.ts";
 export * from "./members.ts";
 export { refuseUnclaimedRecords } from "./old-records.ts";

@@ -15,7 +15,7 @@ import {
   type Rule,
   readTogether,
 } from "@sexton/sqlite";
-import { verifyStaffAudit } from "./audit.ts";
+import { checkAudit, namesWorlds } from "./audit.ts";
 import * as personalTables from "./personal/schema.ts";
 import { hashOfNote } from "./requests/notes.ts";
 import * as requestTables from "./requests/schema.ts";
@@ -36,12 +36,30 @@ const RULES: Rule[] = [
   `select format('Staff member %s has no known role', json_quote(name)) from members where role not in (${listed(ROLES)})`,
   `select format('Staff member %s has no password', json_quote(name)) from members
    where id not in (select user_id from credentials)`,
+];
+
+/** `erasing` narrows down which of a player's later erasures account for a note that is gone. */
+const notesAreAudited = (world: string, erasing: string): Rule =>
   `select format('A note by %s on player %s disagrees with the audit log', json_quote(author), json_quote(player_id)) from (
-     select author, player_id, note_hash(text) as hash, 1 as copies from notes
-     union all select actor, player_id, iif(reason is null, details ->> 'sha256', note_hash(reason)), -1 from audit as added
-     where action = 'note.add' and not exists (
-       select 1 from audit where player_id = added.player_id and +action = 'player.erase' and id > added.id)
-   ) group by author, player_id, hash having sum(copies) <> 0`,
+     select ${world} as world, author, player_id, note_hash(text) as hash, 1 as copies from notes
+     union all select ${world}, actor, player_id, iif(reason is null, details ->> 'sha256', note_hash(reason)), -1
+     from audit as added where action = 'note.add' and not exists (
+       select 1 from audit where player_id = added.player_id and +action = 'player.erase' and id > added.id and ${erasing})
+   ) group by world, author, player_id, hash having sum(copies) <> 0`;
+
+const ONE_WORLD_RULES: Rule[] = [notesAreAudited("null", "true")];
+
+const MANY_WORLDS_RULES: Rule[] = [
+  // An imported erasure stands later in the chain than notes that were written here after it.
+  notesAreAudited(
+    "coalesce(world_id, '')",
+    "world_id is added.world_id and (origin is null or added.origin is not null or time_ms >= added.time_ms)",
+  ),
+  // The hashes of these rows don't cover their world.
+  `select format('staff audit log: row %d was moved to another world', id) from audit, old_records
+   where id <= last_audit_id and audit.world_id is not old_records.world_id`,
+  `select format('Request %d is not of the world of its incident', requests.id) from requests
+   join incidents on incidents.id = incident_id where incidents.world_id <> requests.world_id`,
 ];
 
 export interface StaffVerdict {
@@ -53,10 +71,12 @@ export interface StaffVerdict {
 export function verifyStaff(dataDir: string): StaffVerdict {
   const file = dataFiles(dataDir).staff;
   if (!existsSync(file)) return { auditRows: 0, problems: [] };
-  return explainingProblems(file, () => closingAfter(connect(file, { readonly: true }), (db) => check(db, dataDir)));
+  return explainingProblems(file, () => verifyStaffFile(file));
 }
 
-function check(db: Db, dataDir: string): StaffVerdict {
+export const verifyStaffFile = (file: string): StaffVerdict => closingAfter(connect(file, { readonly: true }), check);
+
+function check(db: Db): StaffVerdict {
   // Refuses a newer release's file. An older one is checked in the format that it has.
   migrationsPending(db, "staff");
   if (migrationsApplied(db) === 0) return { auditRows: 0, problems: ["The staff file is empty"] };
@@ -64,13 +84,14 @@ function check(db: Db, dataDir: string): StaffVerdict {
   const missing = readTogether(db, () => findMissingParts(db, "staff"));
   let auditRows = 0;
   const chain = despiteDamage("the staff audit log", () => {
-    const { rows, problems } = verifyStaffAudit(dataDir);
+    const { rows, problems } = explainingProblems(db.$client.name, () => readTogether(db, () => checkAudit(db)));
     auditRows = rows;
     return problems;
   });
   const structure = checkStructure(db, "staff", { ...staffTables, ...requestTables, ...personalTables });
+  const rules = [...RULES, ...(namesWorlds(db) ? MANY_WORLDS_RULES : ONE_WORLD_RULES)];
   return {
     auditRows,
-    problems: [...new Set([...missing, ...structure, ...checkRules(db, "the staff file", RULES), ...chain])],
+    problems: [...new Set([...missing, ...structure, ...checkRules(db, "the staff file", rules), ...chain])],
   };
 }

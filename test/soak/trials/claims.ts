@@ -62,7 +62,7 @@ export class Claims {
   }
 
   waiting(): ItemRequest[] {
-    return listRequests(this.#services.staffDb, "waiting", ALL);
+    return listRequests(this.#services.staffDb, this.#services.worldId, "waiting", ALL);
   }
 
   async approve({ id }: ItemRequest, admin: string): Promise<void> {
@@ -84,7 +84,9 @@ export class Claims {
   async settle(admin: string): Promise<void> {
     for (const request of this.waiting()) await this.approve(request, admin);
     while (await sendNext(this.#services));
-    for (const request of STATES.flatMap((state) => listRequests(this.#services.staffDb, state, ALL))) {
+    for (const request of STATES.flatMap((state) =>
+      listRequests(this.#services.staffDb, this.#services.worldId, state, ALL),
+    )) {
       const times = this.timesPaid(request);
       const lapsed = times === 0 && request.state === "failed" && this.#wasOvertaken(request);
       const commands = request.deathId === null ? (request.sent?.takers?.length ?? 1) : 1;

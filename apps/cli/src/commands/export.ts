@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
-import { openWorldReader } from "@sexton/db";
+import { openWorldReader, readHead } from "@sexton/db";
 import { readErasures, readExportHead } from "@sexton/db/personal";
 import { UserError } from "@sexton/protocol";
 import { createReader, WorldFile, writePlayerExport } from "@sexton/reader";
@@ -22,9 +22,9 @@ export function exportCommand(): Command {
 
 async function printExport(dataDir: string, playerId: string): Promise<void> {
   const files = dataFiles(dataDir);
-  const [head, erasures] = closingAfter(openWorldReader(dataDir), (db) =>
+  const [head, erasures, { worldId }] = closingAfter(openWorldReader(dataDir), (db) =>
     explainingProblems(files.world, () =>
-      readTogether(db, () => [readExportHead(db, playerId), readErasures(db)] as const),
+      readTogether(db, () => [readExportHead(db, playerId), readErasures(db), readHead(db)] as const),
     ),
   );
   if (!head)
@@ -35,8 +35,8 @@ async function printExport(dataDir: string, playerId: string): Promise<void> {
   try {
     if (staffDb) {
       explainingProblems(files.staff, () => {
-        applyErasures(staffDb, erasures.all);
-        appendStaffAudit(staffDb, { action: "player.export", actor: COMMAND_LINE_ACTOR, playerId });
+        applyErasures(staffDb, worldId, erasures.all);
+        appendStaffAudit(staffDb, { action: "player.export", worldId, actor: COMMAND_LINE_ACTOR, playerId });
       });
     }
     const staffRecords = staffDb ? staffRecordsOf(staffDb, playerId) : NO_STAFF_RECORDS;

@@ -20,9 +20,11 @@ import {
   type Worlds,
   worldsSchema,
 } from "@sexton/staff";
+import { importStaff } from "@sexton/staff/import";
 import { Argument, Command, Option } from "commander";
 import type { z } from "zod";
 import { addSharedFlags, existingDataDirOf, type SharedFlags } from "../flags/shared.ts";
+import { describeImport } from "../terminal/staff-import.ts";
 
 interface Options extends SharedFlags {
   json?: boolean;
@@ -64,6 +66,13 @@ export function staffCommand(): Command {
   change("reset-password", "Give an account a new password, and sign it out")
     .option("--password-stdin", PASSWORD_STDIN)
     .action(resetPassword);
+  addSharedFlags(staff.command("import"), ["data"])
+    .description("Merge a world's staff file into that of the console in --data")
+    .argument("<dir>", "the world's data folder, or a copy of its staff.sqlite with --world ID")
+    .option("--extend", "give the world to accounts here that have the same email and role there")
+    .option("--reason <text>", "why, for the audit log")
+    .option("--json", "print the result as JSON")
+    .action(importFrom);
   return staff;
 }
 
@@ -106,6 +115,14 @@ async function resetPassword(email: string, options: Options) {
   const { password, made } = await choosePassword(options);
   await withStaffDb(options, (db) => setPassword(db, { email, password }, changedBy(options)));
   report(options, `${email} has a new password, and has been signed out.`, { email, password: made });
+}
+
+function importFrom(dir: string, options: Options & { extend?: boolean }, command: Command) {
+  if (options.data === undefined) throw new UserError("Name the console's own folder with --data.");
+  // A variable that was set for some world's worker says nothing of this file.
+  const worldId = command.getOptionValueSource("world") === "cli" ? options.world : undefined;
+  const imported = importStaff(dir, options.data, { ...changedBy(options), worldId, extend: options.extend });
+  console.log(options.json ? JSON.stringify(imported) : describeImport(imported));
 }
 
 const changedBy = ({ reason }: Options) => ({ actor: COMMAND_LINE_ACTOR, reason });

@@ -1,14 +1,16 @@
 "use client";
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { parseAsInteger, useQueryStates } from "nuqs";
+import { createSerializer, parseAsInteger, useQueryStates } from "nuqs";
 import { trpc } from "../ui/api";
-import { Button } from "../ui/button";
+import { Button, buttonClass } from "../ui/button";
 import { FilterBar, TimeFilter } from "../ui/filters";
 import { formatNumber, formatTime, plural } from "../ui/format";
+import { Link } from "../ui/links";
 import { Page, Section, Stat, Stats } from "../ui/page";
 import { usePaging } from "../ui/paged-table";
 import { Empty, QueryView } from "../ui/query-view";
+import { MissingWorlds, useHasWorldsFile, useWorldId } from "../ui/worlds";
 import { auditHref } from "./audit-links";
 import { KIND_NAMES, KINDS } from "./kinds";
 import type { Activity } from "./report";
@@ -16,6 +18,7 @@ import { ByMember, ByPlayer, WhoApprovedWhom } from "./tables";
 import { ValueChart } from "./value-chart";
 
 const PERIOD = { from: parseAsInteger, to: parseAsInteger };
+const withPeriod = createSerializer(PERIOD);
 const RECENT_DAYS = [1, 7, 30, 90];
 const DEFAULT_DAYS = 30;
 
@@ -54,6 +57,7 @@ function NothingDone({ fromMs, toMs }: Activity) {
 export function ActivityPage() {
   const [{ from, to }, setPeriod] = useQueryStates(PERIOD);
   const [recipients, takenFrom] = [usePaging("recipientsAfter"), usePaging("takenFromAfter")];
+  const [worldId, hasWorldsFile] = [useWorldId(), useHasWorldsFile()];
   function change(period: Parameters<typeof setPeriod>[0], history: "push" | "replace" = "replace") {
     recipients.reset();
     takenFrom.reset();
@@ -72,6 +76,14 @@ export function ActivityPage() {
     <Page
       title="Staff activity"
       description="The value of what staff gave and took. Each figure leads to its audit rows."
+      actions={
+        hasWorldsFile &&
+        worldId !== undefined && (
+          <Link href={withPeriod("/activity", { from, to })} world={null} className={buttonClass()}>
+            All worlds
+          </Link>
+        )
+      }
     >
       <FilterBar>
         <TimeFilter label="From" value={from} onChange={(value) => change({ from: value })} />
@@ -83,6 +95,7 @@ export function ActivityPage() {
         ))}
         {from === null && <span className="text-muted">Showing {DEFAULT_DAYS} days.</span>}
       </FilterBar>
+      <MissingWorlds missing={query.data?.missing ?? []} />
       <QueryView query={query}>
         {(activity) =>
           activity.members.length === 0 ? (

@@ -11,7 +11,7 @@ import { readActivity } from "./report";
 
 const app = openStoredWorld(tinyCatalog());
 afterAll(() => app.close());
-const admin = { ...app, member: { role: "admin" } };
+const admin = { ...app, member: { role: "admin" }, recordsOf: null };
 const DAY_MS = 86_400_000;
 const WEEK = { from: 0, to: 7 * DAY_MS - 1 };
 
@@ -57,7 +57,7 @@ beforeAll(() => {
 });
 
 test("each command that succeeded counts once, by member, approver and player", async () => {
-  const { totals, members, approvals, recipients, takenFrom, bars } = await readActivity(app.reader, WEEK);
+  const { totals, members, approvals, recipients, takenFrom, bars } = await readActivity(admin, WEEK);
   expect(totals).toEqual({
     restore: { count: 1, value: 4000 },
     compensate: { count: 301, value: 2700 },
@@ -78,8 +78,8 @@ test("each command that succeeded counts once, by member, approver and player", 
 });
 
 test("paging gives every recipient once", async () => {
-  const { recipients: first } = await readActivity(app.reader, WEEK);
-  const { recipients: second } = await readActivity(app.reader, { ...WEEK, recipientsAfter: first.nextCursor });
+  const { recipients: first } = await readActivity(admin, WEEK);
+  const { recipients: second } = await readActivity(admin, { ...WEEK, recipientsAfter: first.nextCursor });
   expect(new Set([...first.rows, ...second.rows].map(({ playerId }) => playerId)).size).toBe(27);
   expect([first.total, second.nextCursor]).toEqual([27, null]);
 });
@@ -89,12 +89,12 @@ test.each([
   [{ from: 0, to: DAY_MS - 1 }, ["restore", "reclaim"]],
   [{ from: DAY_MS, to: 0 }, []],
 ])("the period %j holds only %j", async (period, kinds) => {
-  const { totals } = await readActivity(app.reader, period);
+  const { totals } = await readActivity(admin, period);
   expect(KINDS.filter((kind) => totals[kind].count > 0)).toEqual(kinds);
 });
 
 test("every figure leads to audit rows that add up to it", async () => {
-  const activity = await readActivity(app.reader, WEEK);
+  const activity = await readActivity(admin, WEEK);
   for (const kind of KINDS) {
     const lines = [
       [activity.totals, {}],
@@ -138,6 +138,6 @@ test("an ended duel names the opponent under both players, and is on the death o
 test("a death's items keep the value of its day, and others follow the manifests", async () => {
   const catalog = tinyCatalog();
   app.useCatalog({ ...catalog, items: catalog.items.map((item) => ({ ...item, value: item.value * 10 })) });
-  const { totals } = await readActivity(app.reader, WEEK);
+  const { totals } = await readActivity(admin, WEEK);
   expect(KINDS.map((kind) => totals[kind].value)).toEqual([4000, 27_000, 24_000, 800]);
 });

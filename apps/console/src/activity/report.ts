@@ -1,8 +1,10 @@
-// What staff gave and took in a period, added up from the world's audit rows.
+// What staff gave and took in a period, added up from the worlds' audit rows.
 import { setImmediate } from "node:timers/promises";
+import type { FleetWorld } from "@sexton/fleet";
 import type { Answers, WorldReader } from "@sexton/reader";
 import { z } from "zod";
 import { endOfSecond } from "../audit/read-log";
+import { askScope, leavingOut, readPlayerNames, type Scope } from "../server/across-worlds";
 import { type Figures, KINDS, type Kind } from "./kinds";
 
 const CHUNK_ROWS = 250;
@@ -39,6 +41,26 @@ async function* commandsOf(reader: WorldReader, kind: Kind, period: { fromMs: nu
   } while (last);
 }
 
+/** What the report needs of each command. A world's are counted only once all have been read. */
+async function readDeeds({ id: worldId, reader }: FleetWorld, period: { fromMs: number; toMs: number }) {
+  const deeds = [];
+  for (const kind of KINDS) {
+    const takes = kind === "confiscate" || kind === "reclaim";
+    for await (const { timeMs, actor, approvedBy, value, playerId, otherPlayer } of commandsOf(reader, kind, period)) {
+      const players = takes ? { recipientId: otherPlayer?.playerId, loserId: playerId } : { recipientId: playerId };
+      deeds.push({ worldId, kind, timeMs, actor, approvedBy, value, loserId: null, ...players });
+    }
+  }
+  return deeds;
+}
+
+/** A long period takes what time it needs, but only of the worlds that answer a quick question first. */
+async function readAllDeeds(scope: Scope, period: { fromMs: number; toMs: number }) {
+  const { missing: silent } = await askScope(scope, ({ reader }) => reader.world.status());
+  const read = await askScope(leavingOut(scope, silent), (world) => readDeeds(world, period), { timeoutMs: Infinity });
+  return { deeds: read.answers.flatMap(({ answer }) => answer), missing: [...silent, ...read.missing] };
+}
+
 function noFigures(): Figures {
   const none = () => ({ count: 0, value: 0 });
   return { restore: none(), compensate: none(), confiscate: none(), reclaim: none() };
@@ -68,19 +90,24 @@ function barLength(periodMs: number): number {
   return steps.find((stepMs) => stepMs >= leastMs) ?? Math.ceil(leastMs / (7 * DAY_MS)) * 7 * DAY_MS;
 }
 
-async function pageOf(reader: WorldReader, tally: Tally<{ playerId: string }>, after = "0") {
+type Deed = Awaited<ReturnType<typeof readDeeds>>[number];
+
+/** A player's line covers every world, and leads to the one in which staff last dealt with them. */
+async function pageOf(scope: Scope, tally: Tally<{ playerId: string }>, latest: Map<string, Deed>, after = "0") {
   const lines = tally.highestFirst();
   const end = Number(after) + PLAYERS_A_PAGE;
-  const shown = lines.slice(Number(after), end);
-  const names = new Map(await reader.audit.playerNames({ playerIds: shown.map(({ playerId }) => playerId) }));
+  const shown = lines
+    .slice(Number(after), end)
+    .map((line) => ({ ...line, worldId: latest.get(line.playerId)?.worldId ?? null }));
+  const nameOf = await readPlayerNames(scope, shown);
   return {
-    rows: shown.map((line) => ({ ...line, name: names.get(line.playerId) ?? line.playerId })),
+    rows: shown.map((line) => ({ ...line, name: nameOf(line.worldId, line.playerId) })),
     nextCursor: end < lines.length ? String(end) : null,
     total: lines.length,
   };
 }
 
-export async function readActivity(reader: WorldReader, query: z.output<typeof activityQuerySchema>) {
+export async function readActivity(scope: Scope, query: z.output<typeof activityQuerySchema>) {
   const period = { fromMs: query.from, toMs: endOfSecond(query.to ?? Date.now()) };
   const periodMs = Math.max(0, period.toMs + 1 - period.fromMs);
   const barMs = barLength(periodMs);
@@ -91,36 +118,38 @@ export async function readActivity(reader: WorldReader, query: z.output<typeof a
   const recipients = new Tally<{ playerId: string }>();
   const takenFrom = new Tally<{ playerId: string }>();
 
-  for (const kind of KINDS) {
-    const takes = kind === "confiscate" || kind === "reclaim";
-    for await (const row of commandsOf(reader, kind, period)) {
-      const { actor, approvedBy, playerId } = row;
-      const recipientId = takes ? row.otherPlayer?.playerId : playerId;
-      const countedIn = [
-        totals,
-        bars[Math.floor((row.timeMs - period.fromMs) / barMs)],
-        actor && members.of({ actor }),
-        actor && approvedBy && approvals.of({ actor, approvedBy }),
-        recipientId && recipients.of({ playerId: recipientId }),
-        takes && playerId && takenFrom.of({ playerId }),
-      ];
-      for (const figures of countedIn) {
-        if (!figures) continue;
-        figures[kind].count++;
-        figures[kind].value += row.value ?? 0;
-      }
+  const { deeds, missing } = await readAllDeeds(scope, period);
+  const latest = new Map<string, Deed>();
+  for (const deed of deeds) {
+    const { kind, timeMs, actor, approvedBy, recipientId, loserId } = deed;
+    const countedIn = [
+      totals,
+      bars[Math.floor((timeMs - period.fromMs) / barMs)],
+      actor && members.of({ actor }),
+      actor && approvedBy && approvals.of({ actor, approvedBy }),
+      recipientId && recipients.of({ playerId: recipientId }),
+      loserId && takenFrom.of({ playerId: loserId }),
+    ];
+    for (const figures of countedIn) {
+      if (!figures) continue;
+      figures[kind].count++;
+      figures[kind].value += deed.value ?? 0;
     }
+    for (const playerId of [recipientId, loserId])
+      if (playerId && timeMs >= (latest.get(playerId)?.timeMs ?? timeMs)) latest.set(playerId, deed);
   }
 
+  const answering = leavingOut(scope, missing);
   return {
     ...period,
+    missing,
     totals,
     barMs,
     bars,
     members: members.highestFirst(),
     approvals: approvals.highestFirst(),
-    recipients: await pageOf(reader, recipients, query.recipientsAfter),
-    takenFrom: await pageOf(reader, takenFrom, query.takenFromAfter),
+    recipients: await pageOf(answering, recipients, latest, query.recipientsAfter),
+    takenFrom: await pageOf(answering, takenFrom, latest, query.takenFromAfter),
   };
 }
 

@@ -1,8 +1,9 @@
-import { procedure, router } from "../server/trpc";
+import { requestedScope } from "../server/across-worlds";
+import { fleetProcedure, router } from "../server/trpc";
 import { activityQuerySchema, readActivity } from "./report";
 
 export const activityRouter = router({
-  report: procedure("readStaffActivity")
+  report: fleetProcedure("readStaffActivity")
     .input(activityQuerySchema)
-    .query(({ ctx, input }) => readActivity(ctx.reader, input)),
+    .query(({ ctx, input }) => readActivity(requestedScope(ctx), input)),
 });

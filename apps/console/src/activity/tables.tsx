@@ -1,6 +1,5 @@
-import Link from "next/link";
 import { formatNumber, plural } from "../ui/format";
-import { IdLink } from "../ui/links";
+import { IdLink, Link } from "../ui/links";
 import { Section } from "../ui/page";
 import { PagedTable, type Paging } from "../ui/paged-table";
 import { type Column, Table } from "../ui/table";
@@ -21,7 +20,7 @@ function figureColumns<Line extends { figures: Figures }>(
       const { count, value } = line.figures[kind];
       return (
         count > 0 && (
-          <Link href={auditHref(activity, kind, whose(line, kind))} prefetch={false} className="inline-block align-top">
+          <Link href={auditHref(activity, kind, whose(line, kind))} className="inline-block align-top">
             <span className="link block whitespace-nowrap tabular-nums">{formatNumber(value)}</span>{" "}
             <span className="block text-muted text-xs">{plural(count, "time")}</span>
           </Link>
@@ -96,8 +95,8 @@ interface ByPlayerProps {
 
 export function ByPlayer({ activity, list, paging }: ByPlayerProps) {
   const { title, kinds, whose, empty } = PLAYER_LISTS[list];
-  const player = ({ playerId, name }: PlayerLine) => (
-    <IdLink kind="player" id={playerId}>
+  const player = ({ playerId, name, worldId }: PlayerLine) => (
+    <IdLink kind="player" id={playerId} world={worldId ?? undefined}>
       {name}
     </IdLink>
   );

@@ -79,12 +79,12 @@ function draftRestore(services: Services, asking: RestoreAsking, facts: Facts): 
     });
   }
   const { payments } = facts;
-  const grounds = approvalReasons(asked, allowanceOf(services, payments, facts.requests()));
+  const grounds = approvalReasons(asked, allowanceOf(services, payments, facts.requests()), death);
   return { playerId: payments.playerId, playerName: requirePlayer(facts).name, deathId, asked, grounds };
 }
 
-function requireNoOpenRequest({ staffDb }: Services, deathId: string): void {
-  const open = findOpenRequest(staffDb, deathId);
+function requireNoOpenRequest({ staffDb, worldId }: Services, deathId: string): void {
+  const open = findOpenRequest(staffDb, worldId, deathId);
   if (open) throw new UserError(`${open.requestedBy}'s request ${open.id} for this death is still open.`);
 }
 
@@ -175,7 +175,9 @@ function writeDown(
   return writeTogether(services.staffDb, () => {
     const earlier = findRequestByIntent(services.staffDb, intentId);
     if (earlier) {
-      const sameTarget = (earlier.deathId ?? earlier.playerId) === (asking.deathId ?? asking.playerId);
+      const sameTarget =
+        earlier.worldId === services.worldId &&
+        (earlier.deathId ?? earlier.playerId) === (asking.deathId ?? asking.playerId);
       const sameTakers = sameTakings(earlier.asked.takers ?? [], asking.takings ?? []);
       if (sameTarget && sameTakers && sameItems(itemsOf(earlier.asked), asking.items)) return earlier;
       throw new UserError(
@@ -186,6 +188,7 @@ function writeDown(
     const request = addRequest(services.staffDb, {
       ...drafted,
       intentId,
+      worldId: services.worldId,
       state: "waiting",
       value: valueOfPlan(drafted.asked),
       reason,

@@ -1,5 +1,4 @@
 // Finishes, unasked, what the staff file says is under way. It keeps nothing in memory, so a crash costs it nothing.
-import { setTimeout as sleep } from "node:timers/promises";
 import { writeTogether } from "@sexton/staff";
 import { changeRequest, type ItemRequest, listRequests } from "@sexton/staff/requests";
 import type { Services } from "../server/services";
@@ -11,18 +10,10 @@ import { markSending, recheck, send, settleIfPaid } from "./sending";
 /** Restores in one tick: few enough that the world doesn't feel an incident. */
 const BATCH_SIZE = 50;
 const LOOK_AHEAD = 4 * BATCH_SIZE;
-const IDLE_MS = 1000;
 
-export async function keepSending(services: Services): Promise<never> {
-  for (;;) {
-    const busy = await sendNext(services).catch((error) => console.error("Restores are held up:", error));
-    await sleep(busy ? 0 : IDLE_MS, undefined, { ref: false });
-  }
-}
-
-/** Sends what is unanswered, or else the next batch of an incident. Gives false if it is idle or got no answer. */
+/** In one world, sends what is unanswered, or else the next batch of an incident. Gives false if it is idle or got no answer. */
 export async function sendNext(services: Services): Promise<boolean> {
-  const unanswered = listRequests(services.staffDb, "sending", BATCH_SIZE);
+  const unanswered = listRequests(services.staffDb, services.worldId, "sending", BATCH_SIZE);
   if (unanswered.length > 0) return send(services, unanswered);
   const next = nextInLine(services);
   if (next.length === 0) return false;
@@ -38,17 +29,17 @@ export async function sendNext(services: Services): Promise<boolean> {
 }
 
 /** One death a player, so that what then waits in a delivery can be put down to one restore. */
-function nextInLine({ staffDb }: Services): ItemRequest[] {
-  return listRequests(staffDb, "queued", LOOK_AHEAD)
+function nextInLine({ staffDb, worldId }: Services): ItemRequest[] {
+  return listRequests(staffDb, worldId, "queued", LOOK_AHEAD)
     .filter((request, index, all) => all.findIndex(({ playerId }) => playerId === request.playerId) === index)
     .slice(0, BATCH_SIZE);
 }
 
-/** An incident is no way round the threshold: a death that would pass it waits for a second admin. */
+/** An incident is no way round approval: a death that needs it waits for a second admin. */
 function releaseOrHold(services: Services, request: ItemRequest, facts: Facts): ItemRequest {
   const plan = recheck(services, request, facts);
   if (request.approvedBy !== null || itemsOf(plan).length === 0) return markSending(services, request, facts, plan);
-  const grounds = approvalReasons(plan, allowanceOf(services, facts.payments, facts.requests()));
+  const grounds = approvalReasons(plan, allowanceOf(services, facts.payments, facts.requests()), facts.death);
   if (grounds.length === 0) return markSending(services, request, facts, plan);
   const held = changeRequest(services.staffDb, request.id, {
     state: "waiting",

@@ -4,12 +4,14 @@ import type { ItemStack } from "@sexton/protocol";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { TicketField } from "../ui/action-dialog";
-import { LIVE, trpc } from "../ui/api";
+import { LIVE, type Outputs, trpc } from "../ui/api";
 import { Badge } from "../ui/badge";
 import { plural } from "../ui/format";
 import { ItemSummary } from "../ui/item";
 import { Notice } from "../ui/notice";
+import { useMember } from "../ui/status";
 import { Time } from "../ui/time";
+import { InWorld, MissingWorlds, WorldBadge } from "../ui/worlds";
 import { repeatsOf } from "./repeats";
 
 const SHOWN = 4;
@@ -24,10 +26,27 @@ interface Asked {
   items: readonly ItemStack[];
 }
 
-/** What staff have given a player before, with those that this request seems to repeat first. */
+/** What staff have given a player before, in any world, with those that this request seems to repeat first. */
 export function EarlierPayments({ playerId, ...request }: Asked & { ticket: string | null }) {
+  const { worlds } = useMember();
   const { data, isError } = useQuery(trpc.approvals.paidTo.queryOptions({ playerId }, LIVE));
   if (!data) return isError && <Notice tone="warn">The player's earlier payments could not be read.</Notice>;
+  return (
+    <div className="flex flex-col gap-2">
+      <MissingWorlds missing={data.missing} />
+      <Payments data={data} request={request} />
+      {worlds && <p className="text-muted text-xs">Only your own worlds were looked at: {worlds.join(", ")}.</p>}
+    </div>
+  );
+}
+
+function Payments({
+  data,
+  request,
+}: {
+  data: Outputs["approvals"]["paidTo"];
+  request: Parameters<typeof repeatsOf>[1];
+}) {
   if (data.payments.length === 0 && data.complete) return <p className="text-muted">No earlier payments.</p>;
   const payments = data.payments
     .map((payment) => ({ ...payment, same: repeatsOf(payment, request) }))
@@ -42,9 +61,12 @@ export function EarlierPayments({ playerId, ...request }: Asked & { ticket: stri
       {warnings.length > 0 && <Notice tone="warn">{warnings.join(" ")}</Notice>}
       <p className="text-muted text-xs">Staff have already given this player:</p>
       <ul aria-label="Earlier payments" className="flex flex-col gap-1.5 border-l-2 pl-2.5">
-        {payments.slice(0, SHOWN).map(({ id, action, timeMs, actor, ticket, items, same }) => (
-          <li key={id} className="wrap-anywhere">
-            <ItemSummary items={items} most={2} /> {same.ticket && <Badge tone="warn">Same ticket</Badge>}
+        {payments.slice(0, SHOWN).map(({ id, worldId, action, timeMs, actor, ticket, items, same }) => (
+          <li key={`${worldId} ${id}`} className="wrap-anywhere">
+            <InWorld id={worldId}>
+              <ItemSummary items={items} most={2} />
+            </InWorld>{" "}
+            <WorldBadge id={worldId} /> {same.ticket && <Badge tone="warn">Same ticket</Badge>}
             <span className="block text-muted text-xs">
               {NAMES[action]} by <bdi>{actor}</bdi> · <Time timeMs={timeMs} />
               {ticket !== null && <bdi> · {ticket}</bdi>}

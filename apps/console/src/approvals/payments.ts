@@ -2,7 +2,7 @@
 // that the staff file still has waiting. Command ids therefore follow from the request, and can be looked up again.
 import type { Answers, Attempt, Outcome } from "@sexton/reader";
 import { countAlike } from "@sexton/sim";
-import { type ItemRequest, isCommandRecorded, readIncident } from "@sexton/staff/requests";
+import { type ItemRequest, isCommandRecorded, listSentElsewhere, readIncident } from "@sexton/staff/requests";
 import { validate as isUuid, v5 as uuidFromName, version as uuidVersion } from "uuid";
 import type { Services } from "../server/services";
 import { type Allowance, itemsOf, kindOf, pricedPlan, sameItems, valueOfPlan } from "./plan";
@@ -28,7 +28,7 @@ export async function readPayments({ reader }: Services, subjects: { playerId: s
 /**
  * What was restored to a player in the last 24 hours, with those of `requests` that have been sent and are not among
  * the payments. To act on it, work it out in the staff file's transaction that writes the next request down: then two
- * requests can't both fit under it.
+ * requests can't both fit under it. Of other worlds it counts the console's own restores, and so waits for none of them.
  */
 export function allowanceOf(services: Services, payments: Payments, requests: ItemRequest[]): Allowance {
   const unseen = requests.filter((request) => {
@@ -36,9 +36,10 @@ export function allowanceOf(services: Services, payments: Payments, requests: It
     const { payment } = attemptsAt(services, request, payments);
     return !payments.restores.some(({ commandId }) => commandId === payment?.commandId);
   });
+  const elsewhere = listSentElsewhere(services.staffDb, services.worldId, payments.playerId, allowanceStartMs());
   const values = [
     ...payments.restores.map(({ result, carried }) => valueOfPlan(pricedPlan(result, carried))),
-    ...unseen.map(({ value }) => value),
+    ...[...unseen, ...elsewhere.filter((request) => kindOf(request) === "Restore")].map(({ value }) => value),
   ];
   return { used: values.reduce((sum, value) => sum + value, 0), threshold: services.settings.approvalThreshold };
 }
@@ -96,7 +97,7 @@ function paidUnderRandomId({ staffDb }: Services, request: ItemRequest, attempt:
   return (
     itemsFit &&
     attempt.timeMs >= request.requestedAtMs &&
-    attempt.actor === request.requestedBy &&
+    attempt.actor === (request.signedAs ?? request.requestedBy) &&
     attempt.reason === request.reason &&
     attempt.ticket === request.ticket &&
     (attempt.approvedBy !== null || request.grounds.length === 0) &&

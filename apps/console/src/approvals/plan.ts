@@ -142,10 +142,16 @@ export interface Allowance {
 }
 
 /** Why a restore needs a second person. Empty when it doesn't. */
-export function approvalReasons(plan: Plan, { used, threshold }: Allowance): ApprovalReason[] {
+export function approvalReasons(
+  plan: Plan,
+  { used, threshold }: Allowance,
+  death: { ofRetiredCopy: boolean } | null,
+): ApprovalReason[] {
   const reasons: ApprovalReason[] = [];
   if (plan.minted.length > 0) reasons.push("mints");
   if (plan.takers) reasons.push("from_taker");
+  // The character lives on in another world, and may still hold there what this copy lost.
+  if (death?.ofRetiredCopy) reasons.push("retired_copy");
   if (used + valueOfPlan(plan) > threshold) reasons.push("threshold");
   return reasons;
 }

@@ -11,6 +11,7 @@ import { QueryView } from "../ui/query-view";
 import { useCan } from "../ui/status";
 import { Time } from "../ui/time";
 import { useCommandId } from "../ui/use-command-id";
+import { WorldBadge } from "../ui/worlds";
 
 export function PlayerNotes({ playerId }: { playerId: string }) {
   const paging = usePaging("notes");
@@ -23,10 +24,11 @@ export function PlayerNotes({ playerId }: { playerId: string }) {
           <>
             {rows.length === 0 && <p className="px-4 py-3 text-muted">No notes on this player.</p>}
             <ul className="divide-y">
-              {rows.map(({ id, author, timeMs, text }) => (
+              {rows.map(({ id, worldId, author, timeMs, text }) => (
                 <li key={id} className="px-4 py-2.5">
                   <p className="text-muted text-xs">
-                    <bdi className="font-medium text-ink">{author}</bdi> · <Time timeMs={timeMs} />
+                    <bdi className="font-medium text-ink">{author}</bdi> · <Time timeMs={timeMs} />{" "}
+                    <WorldBadge id={worldId} />
                   </p>
                   <p className="wrap-anywhere mt-0.5 whitespace-pre-wrap">{text}</p>
                 </li>

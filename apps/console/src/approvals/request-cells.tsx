@@ -1,11 +1,10 @@
 import type { ItemRequest, RequestState } from "@sexton/staff/requests";
-import Link from "next/link";
 import { Fragment, type ReactNode } from "react";
 import { PlayerLink } from "../live/cells";
 import { Badge } from "../ui/badge";
 import { formatNumber } from "../ui/format";
 import { ItemSummary } from "../ui/item";
-import { IdLink } from "../ui/links";
+import { IdLink, Link } from "../ui/links";
 import type { Column } from "../ui/table";
 import { Time } from "../ui/time";
 import { itemsOf, kindOf } from "./plan";
@@ -13,7 +12,7 @@ import { REASON_NAMES, STATES, stateOf } from "./wording";
 
 export function RequestLink({ id, children }: { id: number; children: ReactNode }) {
   return (
-    <Link href={`/approvals/${id}`} prefetch={false} className="link">
+    <Link href={`/approvals/${id}`} className="link">
       {children}
     </Link>
   );

@@ -6,6 +6,7 @@ import { LIVE, LIVE_LIST, trpc } from "../ui/api";
 import { Section } from "../ui/page";
 import { PagedTable, usePaging } from "../ui/paged-table";
 import { type Column, Table } from "../ui/table";
+import { useWorldColumns } from "../ui/world-columns";
 import { REQUEST_COLUMNS, RequestBadge } from "./request-cells";
 
 const { request, items, askedBy, asked, value } = REQUEST_COLUMNS;
@@ -26,16 +27,17 @@ const outcome: Column<ItemRequest> = {
   ),
 };
 
-/** Every request that gives to a player or takes from them. Nothing, if there are none. */
+/** Every request, in any world, that gives to a player or takes from them. Nothing, if there are none. */
 export function PlayerRequests({ playerId }: { playerId: string }) {
   const paging = usePaging("requestsAfter");
   const query = useQuery(trpc.approvals.ofPlayer.queryOptions({ playerId, cursor: paging.cursor }, LIVE_LIST));
+  const columns = useWorldColumns([request, items, askedBy, asked, outcome, value]);
   if (paging.cursor === undefined && !query.isError && !query.data?.rows.length) return null;
   return (
     <Section title="Requests" flush>
       <PagedTable
         label="Requests"
-        columns={[request, items, askedBy, asked, outcome, value]}
+        columns={columns}
         rowKey={({ id }) => id}
         empty={<p className="px-4 py-3 text-muted">There are no older requests.</p>}
         {...{ query, paging }}

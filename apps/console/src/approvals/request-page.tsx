@@ -11,6 +11,7 @@ import { Notice } from "../ui/notice";
 import { Fact, Facts, Page, Section } from "../ui/page";
 import { RecordPage } from "../ui/record-page";
 import { Time } from "../ui/time";
+import { WorldBadge } from "../ui/worlds";
 import { ConfiscateButton } from "./confiscate-dialog";
 import { DecisionButtons } from "./decision-buttons";
 import { EarlierPayments } from "./earlier-payments";
@@ -33,7 +34,12 @@ export function RequestPage() {
         <Page
           title={`${kindOf(request)} ${request.id} ${subjectOf(request)}`}
           parent={PARENT}
-          badges={<RequestBadge request={request} />}
+          badges={
+            <>
+              <RequestBadge request={request} />
+              <WorldBadge id={request.worldId} />
+            </>
+          }
           actions={
             <>
               <DecisionButtons request={request} />
@@ -47,8 +53,8 @@ export function RequestPage() {
             </Section>
           ) : request.review?.paid ? (
             <Notice tone="warn">
-              This was delivered at <Time timeMs={request.review.paid.timeMs} />, while the backup that this world was
-              restored from was being made. Deciding it only marks it as delivered.
+              This was delivered at <Time timeMs={request.review.paid.timeMs} />, which the staff file didn't know,
+              since it came from an earlier backup or from another console. Deciding it only marks it as delivered.
             </Notice>
           ) : (
             <Outcome request={request} />
@@ -94,7 +100,7 @@ function TakenAlready({ request: { review, holders } }: { request: Request }) {
   if (!review || review.takenAlready.length === 0) return null;
   return (
     <Notice tone="warn">
-      While the backup that this world was restored from was being made, this was carried out for{" "}
+      Before the staff file was restored or imported, this was carried out for{" "}
       {review.takenAlready.map(({ playerId }) => nameIn(holders, playerId)).join(", ")}. They lose nothing more.
       Approving it takes from the others, and rejecting it closes it as it stands.
     </Notice>

@@ -26,8 +26,8 @@ export type Facts = Answers["restores"]["facts"][number] & {
 };
 
 /** Pairs each subject with its facts, all of one tick. */
-export async function withFacts<Each extends Subject>({ reader, staffDb }: Services, subjects: Each[]) {
-  const watched = subjects.map((subject) => ({ subject, requests: watchRequests(staffDb, subject.playerId) }));
+export async function withFacts<Each extends Subject>({ reader, staffDb, worldId }: Services, subjects: Each[]) {
+  const watched = subjects.map((subject) => ({ subject, requests: watchRequests(staffDb, worldId, subject.playerId) }));
   const answers = await reader.restores.facts({
     subjects: subjects.map(({ playerId, deathId, asked }) => ({ playerId, deathId, takings: asked?.takers })),
     sinceMs: allowanceStartMs(),
@@ -49,8 +49,12 @@ export const requirePlayer = ({ player, payments }: Facts) =>
 
 export const requireDeath = ({ death }: Facts, deathId: string) => death ?? notFound(`There is no death ${deathId}.`);
 
-export const requireRequest = ({ staffDb }: Services, id: number) =>
-  readRequest(staffDb, id) ?? notFound(`There is no request ${id}.`);
+/** Another world's is not found, so it can be neither decided on this world's facts nor sent here. */
+export function requireRequest({ staffDb, worldId }: Services, id: number): ItemRequest {
+  const request = readRequest(staffDb, id);
+  if (request?.worldId === worldId) return request;
+  return notFound(request ? `Request ${id} is of another world.` : `There is no request ${id}.`);
+}
 
 /** Called before anything is written down to be sent, so that nothing is left to go out later as a surprise. */
 export async function requireWorker({ worker }: Services): Promise<void> {
@@ -65,11 +69,12 @@ export async function requireWorker({ worker }: Services): Promise<void> {
 
 export function auditRequest(
   { staffDb }: Services,
-  { id, incidentId, playerId, deathId, ticket, asked, grounds }: ItemRequest,
+  { id, worldId, incidentId, playerId, deathId, ticket, asked, grounds }: ItemRequest,
   entry: Pick<StaffAuditEntry, "action" | "actor" | "reason" | "failureReason">,
 ): void {
   appendStaffAudit(staffDb, {
     ...entry,
+    worldId,
     playerId,
     deathId: deathId ?? undefined,
     ticket: ticket ?? undefined,
@@ -89,8 +94,8 @@ export function asStacks(items: readonly ItemStack[]): ItemStack[] {
 }
 
 /** The fields by which the world's audit log knows who asked for a command, and who approved it. */
-export function signatureOf({ requestedBy, reason, ticket, approvedBy }: ItemRequest) {
-  return { actor: requestedBy, reason, ticket: ticket ?? undefined, approvedBy: approvedBy ?? undefined };
+export function signatureOf({ requestedBy, signedAs, reason, ticket, approvedBy }: ItemRequest) {
+  return { actor: signedAs ?? requestedBy, reason, ticket: ticket ?? undefined, approvedBy: approvedBy ?? undefined };
 }
 
 /** Undefined if the command may or may not have run. The audit log will have its outcome at a later try. */

@@ -72,7 +72,7 @@ function RestoreForm({ first, done }: { first: RestoreOptions; done: (request: R
   const [ticket, setTicket] = useState("");
   const withCommandId = useCommandId();
   const items = itemsOf(plan);
-  const reasons = items.length > 0 ? approvalReasons(plan, options.allowance) : [];
+  const reasons = items.length > 0 ? approvalReasons(plan, options.allowance, options.death) : [];
 
   async function submit(field: FieldReader) {
     const input = {

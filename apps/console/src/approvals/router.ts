@@ -1,6 +1,8 @@
 import { idSchema, MAX_LIST_LENGTH, MAX_STACK, MAX_TAKERS } from "@sexton/protocol";
+import { includesWorld } from "@sexton/staff";
 import {
   addNote,
+  countOpenRequests,
   countWaitingRequests,
   listDeathRequests,
   pageDecidedRequests,
@@ -9,12 +11,15 @@ import {
   pageWaitingRequests,
 } from "@sexton/staff/requests";
 import { z } from "zod";
+import { memberScope } from "../server/across-worlds";
+import type { MemberContext } from "../server/guards";
 import { reasonSchema, serialSchema, ticketedInput } from "../server/staff-command";
-import { procedure, relay, router } from "../server/trpc";
+import { fleetProcedure, procedure, relay, router } from "../server/trpc";
 import { askForCompensation, askForConfiscation, askForReclaim, askForRestore } from "./asking";
 import { approve, reject, withdraw } from "./deciding";
+import { findTicket, readEarlierPayments } from "./looking-up";
 import { readFacts, requirePlayer, requireRequest } from "./requests";
-import { findTicket, readRestoreOptions, viewRequest } from "./views";
+import { readRestoreOptions, viewRequest } from "./views";
 
 const ITEMS_SUGGESTED = 9;
 const SECTION_ROWS = 5;
@@ -34,6 +39,13 @@ const takings = z
 
 const decision = z.object({ id: serialSchema, reason: reasonSchema });
 const cursor = serialSchema.optional();
+
+/** A request can be decided only while its world is in the worlds file. */
+const queuesOf = ({ hasWorldsFile, worlds, member }: MemberContext) =>
+  hasWorldsFile ? worlds.map(({ id }) => id) : member.worlds;
+
+const strandedRequests = (ctx: MemberContext) =>
+  countOpenRequests(ctx.staffDb, ctx.member.worlds).filter(({ worldId }) => !includesWorld(queuesOf(ctx), worldId));
 
 export const approvalsRouter = router({
   restoreOptions: procedure("read")
@@ -63,11 +75,14 @@ export const approvalsRouter = router({
 
   holdings: relay("read", (reader) => reader.restores.holdings),
   heldBefore: relay("read", (reader) => reader.restores.heldBefore),
-  paidTo: relay("read", (reader) => reader.restores.paidTo),
 
-  ofTicket: procedure("read")
+  paidTo: fleetProcedure("read")
+    .input(z.object({ playerId: idSchema }))
+    .query(({ ctx, input }) => readEarlierPayments(memberScope(ctx), input.playerId)),
+
+  ofTicket: fleetProcedure("read")
     .input(z.object({ text: z.string().max(200) }))
-    .query(({ ctx, input }) => findTicket(ctx, input.text)),
+    .query(({ ctx, input }) => findTicket(memberScope(ctx), input.text)),
 
   searchItems: procedure("read")
     .input(z.object({ query: z.string().max(128) }))
@@ -80,23 +95,28 @@ export const approvalsRouter = router({
     .input(ticketedInput.extend({ playerId: idSchema, items: newUnits.min(1, AN_ITEM) }))
     .mutation(({ ctx, input }) => askForCompensation(ctx, ctx.member.name, input)),
 
-  count: procedure("read").query(({ ctx }) => countWaitingRequests(ctx.staffDb)),
+  count: fleetProcedure("read").query(({ ctx }) => countWaitingRequests(ctx.staffDb, queuesOf(ctx))),
 
-  waiting: procedure("read")
+  waiting: fleetProcedure("read")
     .input(z.object({ cursor }))
-    .query(({ ctx, input }) => pageWaitingRequests(ctx.staffDb, input.cursor)),
+    .query(({ ctx, input }) => ({
+      ...pageWaitingRequests(ctx.staffDb, queuesOf(ctx), input.cursor),
+      stranded: strandedRequests(ctx),
+    })),
 
-  decided: procedure("read")
+  decided: fleetProcedure("read")
     .input(z.object({ cursor }))
-    .query(({ ctx, input }) => pageDecidedRequests(ctx.staffDb, input.cursor)),
+    .query(({ ctx, input }) => pageDecidedRequests(ctx.staffDb, ctx.member.worlds, input.cursor)),
 
-  ofPlayer: procedure("read")
+  ofPlayer: fleetProcedure("read")
     .input(z.object({ playerId: idSchema, cursor }))
-    .query(({ ctx, input }) => pagePlayerRequests(ctx.staffDb, input.playerId, SECTION_ROWS, input.cursor)),
+    .query(({ ctx, input }) =>
+      pagePlayerRequests(ctx.staffDb, ctx.member.worlds, input.playerId, SECTION_ROWS, input.cursor),
+    ),
 
   ofDeath: procedure("read")
     .input(z.object({ deathId: idSchema }))
-    .query(({ ctx, input }) => listDeathRequests(ctx.staffDb, input.deathId)),
+    .query(({ ctx, input }) => listDeathRequests(ctx.staffDb, ctx.worldId, input.deathId)),
 
   request: procedure("read")
     .input(z.object({ id: serialSchema }))
@@ -114,9 +134,9 @@ export const approvalsRouter = router({
     .input(decision)
     .mutation(({ ctx, input }) => withdraw(ctx, ctx.member.name, input)),
 
-  notes: procedure("read")
+  notes: fleetProcedure("read")
     .input(z.object({ playerId: idSchema, cursor }))
-    .query(({ ctx, input }) => pageNotes(ctx.staffDb, input.playerId, input.cursor)),
+    .query(({ ctx, input }) => pageNotes(ctx.staffDb, ctx.member.worlds, input.playerId, input.cursor)),
 
   addNote: procedure("writeNotes")
     .input(
@@ -128,6 +148,6 @@ export const approvalsRouter = router({
     )
     .mutation(async ({ ctx, input: { commandId, playerId, text } }) => {
       requirePlayer(await readFacts(ctx, { playerId, deathId: null }));
-      addNote(ctx.staffDb, { intentId: commandId, playerId, text, author: ctx.member.name });
+      addNote(ctx.staffDb, { intentId: commandId, worldId: ctx.worldId, playerId, text, author: ctx.member.name });
     }),
 });

@@ -112,6 +112,8 @@ const isSending = (request: ItemRequest): request is Sending => request.state ==
 
 /** Sends those that are `sending`, and records what is answered. Gives false if any answer is still missing. */
 export async function send(services: Services, requests: ItemRequest[]): Promise<boolean> {
+  const stray = requests.find(({ worldId }) => worldId !== services.worldId);
+  if (stray) throw new Error(`Request ${stray.id} of ${stray.worldId} was about to be sent to ${services.worldId}`);
   const sending = requests.filter(isSending);
   const answered = await Promise.all([
     sendPayments(
@@ -190,13 +192,17 @@ function record(services: Services, request: Sending, facts: Facts, outcome: Out
 }
 
 /** The names under which the staff file stores why a delivery waits. */
-export const OBSTACLE_OF: Record<DeliveryHold, Obstacle> = {
+const OBSTACLE_OF: Record<DeliveryHold, Obstacle> = {
   offline: "offline",
   dead: "dead",
   duelling: "duel",
   wilderness: "wilderness",
   no_room: "full",
 };
+
+export function obstacleFor({ hold, awayTo }: NonNullable<Facts["player"]>): Obstacle | null {
+  return awayTo ? "away" : hold && OBSTACLE_OF[hold];
+}
 
 function markDelivered(
   services: Services,
@@ -205,18 +211,18 @@ function markDelivered(
   plan: Plan,
   closedAtMs = Date.now(),
 ): ItemRequest {
-  const { delivery, hold } = requirePlayer(facts);
+  const player = requirePlayer(facts);
   const copyIdOf = ({ instanceId }: ItemStack) =>
     instanceId && facts.death?.fates.find(({ copyOf }) => copyOf === instanceId)?.instanceId;
   const sent = { ...plan, minted: plan.minted.map((item) => ({ ...item, copyId: copyIdOf(item) })) };
   // A delivery gives its oldest units first, so those of this request are the last to leave it.
   const items = (plan.destroys ? [] : itemsOf(sent))
     .map((item) => {
-      const waiting = countAlike(delivery, { ...item, instanceId: copyIdOf(item) ?? item.instanceId });
+      const waiting = countAlike(player.delivery, { ...item, instanceId: copyIdOf(item) ?? item.instanceId });
       return { ...item, quantity: Math.min(item.quantity, waiting) };
     })
     .filter(({ quantity }) => quantity > 0);
-  const heldUp = items.length > 0 ? { items, obstacle: OBSTACLE_OF[hold ?? "no_room"] } : null;
+  const heldUp = items.length > 0 ? { items, obstacle: obstacleFor(player) ?? "full" } : null;
   return changeRequest(services.staffDb, id, {
     state: "delivered",
     sent,

@@ -11,14 +11,16 @@ export function ticketHits(found: Outputs["approvals"]["ofTicket"]): { heading: 
   const requests = found.requests.map((request) => ({
     key: `request.${request.id}`,
     href: `/approvals/${request.id}`,
+    worldId: request.worldId,
     icon: BadgeCheck,
     title: `${kindOf(request)} ${request.id}`,
     badges: <RequestBadge request={request} />,
     detail: `${request.playerName} · worth ${formatNumber(request.value)} · ${formatTime(request.requestedAtMs)}`,
   }));
-  const rows = found.auditRows.map(({ action, actor, timeMs, success }, index) => ({
+  const rows = found.auditRows.map(({ worldId, action, actor, timeMs, success }, index) => ({
     key: `audit.${index}`,
     href: `/audit?${new URLSearchParams({ action, from: String(timeMs), to: String(timeMs) })}`,
+    worldId: worldId ?? undefined,
     icon: ScrollText,
     title: success ? actionName(action) : `${actionName(action)}, refused`,
     detail: [actor, formatTime(timeMs)].filter(Boolean).join(" · "),

@@ -1,29 +1,28 @@
 // What the restore panel and a request's page show.
 import { priced } from "@sexton/sim";
-import { searchStaffAudit } from "@sexton/staff";
-import { findOpenRequest, type ItemRequest, listTicketRequests } from "@sexton/staff/requests";
+import { findOpenRequest, type ItemRequest } from "@sexton/staff/requests";
 import type { Services } from "../server/services";
 import { allowanceOf } from "./payments";
 import { kindOf } from "./plan";
 import { type Facts, readFacts, requireDeath, requirePlayer, requireRequest } from "./requests";
-import { OBSTACLE_OF, paidOf, recheck } from "./sending";
+import { obstacleFor, paidOf, recheck } from "./sending";
 
 export async function readRestoreOptions(services: Services, deathId: string) {
   const playerId = await services.reader.restores.ownerOfDeath({ deathId });
   const facts = await readFacts(services, { playerId, deathId });
-  const { name: playerName, hold } = requirePlayer(facts);
+  const player = requirePlayer(facts);
   const { takers, returnable, restores, ...death } = requireDeath(facts, deathId);
   return {
     deathId,
     playerId,
-    playerName,
+    playerName: player.name,
     death,
     takers,
     returnable,
     restores,
     allowance: allowanceOf(services, facts.payments, facts.requests()),
-    obstacle: hold && OBSTACLE_OF[hold],
-    openRequest: findOpenRequest(services.staffDb, deathId) ?? null,
+    obstacle: obstacleFor(player),
+    openRequest: findOpenRequest(services.staffDb, services.worldId, deathId) ?? null,
   };
 }
 
@@ -71,25 +70,4 @@ function reclaimsOf({ playerId, deathId, commandId }: ItemRequest, facts: Facts)
       { timeMs, actor, reason, named: restoreId !== null, items: priced(outcome.items, facts.death?.carried ?? []) },
     ];
   });
-}
-
-const TICKET_HITS = 5;
-
-/** A ticket's newest requests and audit rows. People write its number with or without a `#`. */
-export async function findTicket({ staffDb, reader }: Services, text: string) {
-  const bare = text.trim().replace(/^#/, "");
-  const spellings = bare === "" ? [] : [bare, `#${bare}`];
-  const limit = TICKET_HITS + 1;
-  const requests = spellings.flatMap((ticket) => listTicketRequests(staffDb, ticket, limit));
-  const ofWorld = await Promise.all(spellings.map((ticket) => reader.audit.search({ ticket, limit })));
-  const rows = [...ofWorld.flat(), ...spellings.flatMap((ticket) => searchStaffAudit(staffDb, { ticket, limit }))];
-  return {
-    requests: requests.sort((a, b) => b.id - a.id).slice(0, TICKET_HITS),
-    auditRows: rows
-      .sort((a, b) => b.timeMs - a.timeMs)
-      .slice(0, TICKET_HITS)
-      .map(({ action, actor, timeMs, success }) => ({ action, actor, timeMs, success })),
-    moreRequests: requests.length > TICKET_HITS,
-    moreAuditRows: rows.length > TICKET_HITS,
-  };
 }

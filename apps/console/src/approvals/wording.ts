@@ -21,6 +21,7 @@ export const REASON_NAMES: Record<ApprovalReason, string> = {
   from_taker: "Takes from a player",
   confiscation: "Confiscation",
   reclaim: "Reclaim",
+  retired_copy: "Retired copy",
 };
 
 /** Finishes "This needs approval because…". */
@@ -31,6 +32,7 @@ export function explainReasons(reasons: ApprovalReason[], value: number, { used,
     from_taker: "it takes items from another player",
     confiscation: "every confiscation does",
     reclaim: "every reclaim does",
+    retired_copy: "this is the death of a retired copy, whose character may still hold the items in another world",
     threshold: `it takes the player's restores in 24 hours to ${formatNumber(used + value)}, over the limit of ${formatNumber(threshold)}`,
   };
   return reasons.map((reason) => explanations[reason]).join(", and ");
@@ -43,6 +45,7 @@ export const OBSTACLES: Record<Obstacle, string> = {
   duel: "because the player is in a duel, and arrive after it ends",
   wilderness: "because the player is in the wilderness, and arrive once they leave it",
   full: "because the inventory is full, and arrive as the player makes room",
+  away: "because the player has left for another world, until the console carries them on as a parcel",
 };
 
 /** "Delivered" would be wrong of items that were taken away. */

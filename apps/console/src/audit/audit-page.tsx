@@ -3,13 +3,16 @@
 import { useQuery } from "@tanstack/react-query";
 import { Download, Pause, Play, ScrollText } from "lucide-react";
 import { createSerializer, parseAsBoolean, useQueryState } from "nuqs";
-import { LIVE_LIST, trpc } from "../ui/api";
+import { LIVE_LIST, type Outputs, trpc } from "../ui/api";
 import { Button, buttonClass } from "../ui/button";
 import { FilterBar, NoMatches, SelectFilter, TextFilter, TimeFilter } from "../ui/filters";
+import { Link, useWorldHref } from "../ui/links";
 import { Page } from "../ui/page";
 import { PagedTable } from "../ui/paged-table";
 import { Empty } from "../ui/query-view";
 import { useList } from "../ui/use-list";
+import { useWorldColumns } from "../ui/world-columns";
+import { MissingWorlds, useHasWorldsFile, useWorldId } from "../ui/worlds";
 import { actionName } from "./action-names";
 import { AUDIT_COLUMNS, entryKey } from "./columns";
 import { ANY_STAFF, AUDIT_FILTERS, EXPORT_FILTERS } from "./filters";
@@ -34,6 +37,11 @@ export function AuditPage() {
   const query = useQuery(trpc.audit.entries.queryOptions({ ...filters, cursor: paging.cursor }, refresh));
   const { data: choices } = useQuery(trpc.audit.choices.queryOptions(undefined, { refetchInterval: 15_000 }));
 
+  const [hrefIn, worldId, hasWorldsFile] = [useWorldHref(), useWorldId(), useHasWorldsFile()];
+  const columns = useWorldColumns<Outputs["audit"]["entries"]["rows"][number]>(AUDIT_COLUMNS, {
+    badge: worldId === undefined,
+  });
+
   const actions = including(choices?.actions, filters.action)
     .map((value) => ({ value, label: actionName(value) }))
     .sort((a, b) => a.label.localeCompare(b.label));
@@ -50,12 +58,17 @@ export function AuditPage() {
 
   const buttons = (
     <>
+      {hasWorldsFile && worldId !== undefined && (
+        <Link href={withFilters("/audit", filters)} world={null} className={buttonClass()}>
+          All worlds
+        </Link>
+      )}
       <Button onClick={toggleFollow}>
         {following ? <Pause /> : <Play />}
         {following ? "Pause" : "Follow live"}
       </Button>
       <a
-        href={withFilters("/api/audit.csv", { ...filters, asOf: following ? null : query.data?.asOf })}
+        href={hrefIn(withFilters("/api/audit.csv", { ...filters, asOf: following ? null : query.data?.asOf }))}
         download
         className={buttonClass()}
       >
@@ -94,12 +107,13 @@ export function AuditPage() {
           Each command once
         </label>
       </FilterBar>
+      <MissingWorlds missing={query.data?.missing ?? []} />
       <div className="card overflow-hidden">
         <PagedTable
           label="Audit log"
           query={query}
           paging={paging}
-          columns={AUDIT_COLUMNS}
+          columns={columns}
           rowKey={entryKey}
           empty={filtered ? <NoMatches clear={clear} /> : none}
         />

@@ -10,11 +10,14 @@ import { type IdKind, IdLink } from "../ui/links";
 import { Fact, Facts } from "../ui/page";
 import type { Column } from "../ui/table";
 import { TickTime, Time } from "../ui/time";
+import { useHasWorldsFile } from "../ui/worlds";
 import { actionName, inWords } from "./action-names";
 
-type Entry = Outputs["audit"]["entries"]["rows"][number];
+type LogEntry = Outputs["audit"]["entries"]["rows"][number];
+/** A world's own pages show its rows too, as its reader gives them. */
+type Entry = Omit<LogEntry, "worldId" | "origin"> & Partial<LogEntry>;
 
-export const entryKey = ({ source, id }: Entry) => `${source} ${id}`;
+export const entryKey = ({ source, worldId, id }: Entry) => `${source} ${worldId} ${id}`;
 
 const when = ({ tick, timeMs }: Entry) =>
   tick === null ? <Time timeMs={timeMs} /> : <TickTime tick={tick} timeMs={timeMs} />;
@@ -71,6 +74,7 @@ function detailLink(kind: IdKind, id: unknown) {
 function EntryFacts({ entry }: { entry: Entry }) {
   const facts = {
     When: when(entry),
+    World: useHasWorldsFile() && entry.worldId,
     Outcome: outcome(entry),
     Actor: actor(entry),
     About: subject(entry),
@@ -87,6 +91,12 @@ function EntryFacts({ entry }: { entry: Entry }) {
       </pre>
     ),
     Hash: <code className="text-muted text-xs">{entry.hash}</code>,
+    Imported: entry.origin && (
+      <>
+        Row {entry.origin.id} of the world's own staff log, with the hash{" "}
+        <code className="text-muted text-xs">{entry.origin.hash}</code>
+      </>
+    ),
   };
   return (
     <Facts>

@@ -1,5 +1,7 @@
+import type { MissingWorld } from "@sexton/fleet";
+import { leavingOut, type Scope } from "../server/across-worlds";
 import { type CsvColumns, streamPages } from "../server/csv";
-import { type AuditContext, type AuditQuery, type LogEntry, readLog } from "./read-log";
+import { type AuditQuery, type LogEntry, readLog } from "./read-log";
 
 const CHUNK_ROWS = 500;
 
@@ -23,7 +25,33 @@ const COLUMNS: CsvColumns<LogEntry> = {
   value: (entry) => entry.value,
 };
 
+const FLEET_COLUMNS: CsvColumns<LogEntry> = {
+  ...COLUMNS,
+  world: (entry) => entry.worldId,
+  imported_hash: (entry) => entry.origin?.hash ?? null,
+};
+
+type Line = LogEntry | MissingWorld;
+
+/** A world that stops answering gets a line that says so, and none of its own rows come after that line. */
+function withGaps(columns: CsvColumns<LogEntry>): CsvColumns<Line> {
+  const gap = ({ worldId, problem }: MissingWorld): Record<string, string> => {
+    return { action: "export.incomplete", outcome: "failed", failure_reason: problem, world: worldId };
+  };
+  return Object.fromEntries(
+    Object.entries(columns).map(([name, cell]) => [
+      name,
+      (line: Line) => ("problem" in line ? (gap(line)[name] ?? null) : cell(line)),
+    ]),
+  );
+}
+
 /** Every matching row, newest first. */
-export function streamCsv(context: AuditContext, query: AuditQuery): ReadableStream<Uint8Array> {
-  return streamPages(COLUMNS, (cursor) => readLog(context, { ...query, cursor }, CHUNK_ROWS));
+export function streamCsv(scope: Scope, query: AuditQuery): ReadableStream<Uint8Array> {
+  let answering = scope;
+  return streamPages(withGaps(scope.hasWorldsFile ? FLEET_COLUMNS : COLUMNS), async (cursor) => {
+    const page = await readLog(answering, { ...query, cursor }, CHUNK_ROWS, { timeoutMs: Infinity });
+    answering = leavingOut(answering, page.missing);
+    return { rows: [...page.missing, ...page.rows], nextCursor: page.nextCursor };
+  });
 }

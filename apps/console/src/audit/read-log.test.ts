@@ -8,7 +8,7 @@ import { readLog } from "./read-log";
 
 const app = openStoredWorld(tinyCatalog());
 afterAll(() => app.close());
-const as = (role) => ({ ...app, member: { role } });
+const as = (role) => ({ ...app, member: { role }, recordsOf: null });
 
 // Both files get 300 rows in the very same millisecond, which is that of the world's second tick.
 beforeAll(async () => {

@@ -1,10 +1,11 @@
-import { procedure, router } from "../server/trpc";
+import { requestedScope } from "../server/across-worlds";
+import { fleetProcedure, router } from "../server/trpc";
 import { auditQuerySchema, readChoices, readLog } from "./read-log";
 
 export const auditRouter = router({
-  entries: procedure("read")
+  entries: fleetProcedure("read")
     .input(auditQuerySchema)
-    .query(({ ctx, input }) => readLog(ctx, input)),
+    .query(({ ctx, input }) => readLog(requestedScope(ctx), input)),
 
-  choices: procedure("read").query(({ ctx }) => readChoices(ctx)),
+  choices: fleetProcedure("read").query(({ ctx }) => readChoices(requestedScope(ctx))),
 });

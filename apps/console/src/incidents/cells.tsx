@@ -1,14 +1,14 @@
-import Link from "next/link";
 import type { Outputs } from "../ui/api";
 import { Badge } from "../ui/badge";
 import { formatTime, ZONE_NAMES } from "../ui/format";
+import { Link } from "../ui/links";
 import type { DeathWindow } from "./preview";
 
 export type Incident = Outputs["incidents"]["incident"];
 
 export function IncidentLink({ id }: { id: number }) {
   return (
-    <Link href={`/incidents/${id}`} prefetch={false} className="link">
+    <Link href={`/incidents/${id}`} className="link">
       Incident {id}
     </Link>
   );

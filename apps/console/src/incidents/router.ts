@@ -43,7 +43,7 @@ export const incidentsRouter = router({
   list: procedure("read")
     .input(z.object({ cursor: serialSchema.optional() }))
     .query(({ ctx, input }) => {
-      const { rows, nextCursor } = pageIncidents(ctx.staffDb, input.cursor);
+      const { rows, nextCursor } = pageIncidents(ctx.staffDb, ctx.worldId, input.cursor);
       return { rows: rows.map((incident) => viewIncident(ctx, incident)), nextCursor };
     }),
 
@@ -53,5 +53,5 @@ export const incidentsRouter = router({
 
   players: procedure("read")
     .input(z.object({ id: serialSchema, state: z.enum(REQUEST_STATES).optional(), cursor: idSchema.optional() }))
-    .query(({ ctx, input }) => pageIncidentPlayers(ctx.staffDb, input.id, input)),
+    .query(({ ctx, input }) => pageIncidentPlayers(ctx.staffDb, requireIncident(ctx, input.id).id, input)),
 });

@@ -33,33 +33,39 @@ interface Seen {
 }
 type Starting = DeathWindow & Seen & { commandId: string; reason: string; ticket?: string };
 
-export const requireIncident = ({ staffDb }: Services, id: number) =>
-  readIncident(staffDb, id) ?? notFound(`There is no incident ${id}.`);
+export function requireIncident({ staffDb, worldId }: Services, id: number): Incident {
+  const incident = readIncident(staffDb, id);
+  if (incident?.worldId === worldId) return incident;
+  return notFound(incident ? `Incident ${id} is of another world.` : `There is no incident ${id}.`);
+}
 
 export async function startIncident(services: Services, actor: string, starting: Starting): Promise<Incident> {
   const { commandId: intentId, fromMs, toMs, zones, reason, ticket } = starting;
+  const { worldId } = services;
   const started = findIncidentByIntent(services.staffDb, intentId);
-  if (started) return started;
+  if (started) return requireIncident(services, started.id);
   await requireWorker(services);
   const preview = await previewWindow(services, starting);
   return writeTogether(services.staffDb, () => {
     // While the world was read, this form may have arrived again, or someone may have asked for one of these deaths.
     const earlier = findIncidentByIntent(services.staffDb, intentId);
-    if (earlier) return earlier;
+    if (earlier) return requireIncident(services, earlier.id);
     const deaths = preview.deaths.filter(
       (death) =>
-        isIncluded(death) && !findOpenRequest(services.staffDb, death.deathId) && !wasRejected(services, death.deathId),
+        isIncluded(death) &&
+        !findOpenRequest(services.staffDb, worldId, death.deathId) &&
+        !wasRejected(services, death.deathId),
     );
     if (deaths.length === 0) throw new UserError("No death in this window has anything left to restore.");
     const totals = { deaths: deaths.length, value: totalsOf(deaths).value };
     requireSeen(totals, starting);
 
     const startedAtMs = Date.now();
-    const asking = { reason, ticket, requestedBy: actor, requestedAtMs: startedAtMs };
+    const asking = { worldId, reason, ticket, requestedBy: actor, requestedAtMs: startedAtMs };
     const restores = deaths.map(({ playerId, playerName, deathId, plan, value }): NewRequest => {
       return { ...asking, state: "queued", playerId, playerName, deathId, asked: plan, value, grounds: [] };
     });
-    const fields = { intentId, fromMs, toMs, zones, reason, ticket, startedBy: actor, startedAtMs };
+    const fields = { intentId, worldId, fromMs, toMs, zones, reason, ticket, startedBy: actor, startedAtMs };
     const incident = addIncident(services.staffDb, fields, restores);
     audit(services, incident, { action: "incident.start", actor, reason, details: { fromMs, toMs, zones, ...totals } });
     return incident;
@@ -87,7 +93,7 @@ export async function approveIncident(services: Services, actor: string, decisio
 
 /** Withdraws what has not been sent. */
 export async function stopIncident(services: Services, actor: string, { id, reason }: Decision): Promise<void> {
-  await settlePaid(services, id);
+  await settlePaid(services, requireIncident(services, id).id);
   writeTogether(services.staffDb, () => {
     const incident = requireIncident(services, id);
     if (incident.stoppedBy !== null) return;
@@ -117,7 +123,7 @@ export function viewIncident({ staffDb }: Services, incident: Incident) {
   const tally = tallyIncident(staffDb, incident.id);
   const deaths = Object.values(tally).reduce((sum, part) => sum + part.deaths, 0);
   const toDo = tally.queued.deaths + tally.sending.deaths;
-  const [oldest] = listRequests(staffDb, "sending", 1);
+  const [oldest] = listRequests(staffDb, incident.worldId, "sending", 1);
   const stalled = toDo > 0 && Date.now() - (oldest?.sentAtMs ?? Date.now()) > STALLED_AFTER_MS;
   return { ...incident, tally, deaths, toDo, stalled };
 }
@@ -127,6 +133,11 @@ function requireSeen(now: Seen["seen"], { seen }: Seen): void {
   throw new UserError("There is now more to restore than you were shown. Reload the page, and look again.");
 }
 
-function audit({ staffDb }: Services, { id, ticket }: Incident, entry: StaffAuditEntry): void {
-  appendStaffAudit(staffDb, { ...entry, ticket: ticket ?? undefined, details: { incidentId: id, ...entry.details } });
+function audit({ staffDb }: Services, { id, worldId, ticket }: Incident, entry: StaffAuditEntry): void {
+  appendStaffAudit(staffDb, {
+    ...entry,
+    worldId,
+    ticket: ticket ?? undefined,
+    details: { incidentId: id, ...entry.details },
+  });
 }

@@ -22,7 +22,10 @@ afterAll(() => {
   app.close();
 });
 
-const contextAs = (role) => ({ ...app, session: { member: { name: "Ada", role } }, member: { name: "Ada", role } });
+const contextAs = (role) => {
+  const member = { name: "Ada", role, worlds: null };
+  return { ...app, session: { member }, member, recordsOf: null };
+};
 const exported = async (playerId) => (await respondWithExport(contextAs("admin"), playerId)).text();
 const form = (fields) => ({ commandId: crypto.randomUUID(), ...fields });
 function run(...commands) {
@@ -60,8 +63,16 @@ beforeAll(async () => {
   await admin.approvals.addNote(form({ playerId: victim, text: "Says Marrowgate lured her" }));
   // As the first release stored a note.
   const text = "He lives in Leeds";
-  app.staffDb.$client.prepare("insert into notes values (null, 'old', ?, 'Ada', 1, ?, '')").run(killer, text);
-  appendStaffAudit(app.staffDb, { action: "note.add", actor: "Ada", playerId: killer, reason: text });
+  app.staffDb.$client
+    .prepare("insert into notes values (null, 'old', ?, 'Ada', 1, ?, ?)")
+    .run(killer, text, app.worldId);
+  appendStaffAudit(app.staffDb, {
+    action: "note.add",
+    worldId: app.worldId,
+    actor: "Ada",
+    playerId: killer,
+    reason: text,
+  });
 });
 
 /** What each query answers about either player, by its path. Those that take other input are left out. */

@@ -5,8 +5,11 @@ import { ActionDialog, TicketField } from "../ui/action-dialog";
 import { api } from "../ui/api";
 import { buttonClass } from "../ui/button";
 import { formatNumber, formatTime } from "../ui/format";
+import { useWorldHref } from "../ui/links";
 import { Notice } from "../ui/notice";
-import { useCan } from "../ui/status";
+import { useCan, useMember } from "../ui/status";
+import { useHasWorldsFile } from "../ui/worlds";
+import { PendingErasure } from "./pending-erasures";
 
 const NAMES_SHOWN = 5;
 
@@ -19,7 +22,16 @@ function NameList({ names }: { names: Player["formerNames"] }) {
   ));
 }
 
-export function FormerNames({ player: { formerNames, erasedAtTick } }: { player: Player }) {
+export function FormerNames({ player }: { player: Player }) {
+  return (
+    <>
+      <PendingErasure playerId={player.playerId} />
+      <EarlierNames player={player} />
+    </>
+  );
+}
+
+function EarlierNames({ player: { formerNames, erasedAtTick } }: { player: Player }) {
   if (formerNames.length === 0 && erasedAtTick === undefined) return null;
   const older = formerNames.slice(NAMES_SHOWN);
   return (
@@ -41,15 +53,17 @@ export function FormerNames({ player: { formerNames, erasedAtTick } }: { player:
 }
 
 export function ExportPlayer({ playerId }: { playerId: string }) {
+  const hrefIn = useWorldHref();
   if (!useCan("exportPlayer")) return null;
   return (
-    <a href={`/api/player.json?id=${encodeURIComponent(playerId)}`} download className={buttonClass()}>
+    <a href={hrefIn(`/api/player.json?id=${encodeURIComponent(playerId)}`)} download className={buttonClass()}>
       Export data
     </a>
   );
 }
 
 export function ErasePlayer({ player: { playerId, name, formerNames, online } }: { player: Player }) {
+  const [hasWorldsFile, { worlds }] = [useHasWorldsFile(), useMember()];
   return (
     <ActionDialog
       permission="erasePlayer"
@@ -59,7 +73,11 @@ export function ErasePlayer({ player: { playerId, name, formerNames, online } }:
       effect="Their names leave every page, search and export, as a victim and as a killer, and the notes on them are deleted. Their id, items, deaths and ledger entries stay. This can't be undone."
       blocked={online}
       send={(action, field) => api.personal.erase.mutate({ ...action, playerId, ticket: field("ticket") })}
-      done={() => "The player's names and notes are erased."}
+      done={({ pending }) =>
+        pending.length === 0
+          ? "The player's names and notes are erased."
+          : `The erasure still waits for ${pending.join(", ")}. The console keeps trying.`
+      }
     >
       {online && <Notice tone="warn">They are online, and can be erased only once they have left.</Notice>}
       <p className="wrap-anywhere rounded-lg border bg-subtle p-3">
@@ -71,6 +89,14 @@ export function ErasePlayer({ player: { playerId, name, formerNames, online } }:
         )}
         . Keeps the id <bdi>{playerId}</bdi>.
       </p>
+      {hasWorldsFile && (
+        <Notice tone={worlds ? "warn" : undefined}>
+          {worlds
+            ? `Your role is limited, so this is done only in ${worlds.join(", ")}.`
+            : "This is done in every world."}{" "}
+          One that is down does it when it is back.
+        </Notice>
+      )}
       <TicketField />
     </ActionDialog>
   );

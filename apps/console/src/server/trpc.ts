@@ -22,8 +22,6 @@ export const publicProcedure = t.procedure.use(async ({ next }) => {
   return result;
 });
 
-export { admit as requireMember };
-
 /** Checks the member. A query's readers fail fast, since pages poll and a browser has few connections to spare. */
 function memberProcedure(permission: Permission) {
   return publicProcedure.use(({ ctx, path, type, next }) => {

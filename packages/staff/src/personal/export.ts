@@ -4,11 +4,12 @@ import { searchStaffAudit } from "../audit.ts";
 import { maskNote, type Note } from "../requests/notes.ts";
 import { notes, requests, requestTakers } from "../requests/schema.ts";
 import type { staffAudit } from "../schema.ts";
+import { inWorlds, type Worlds } from "../worlds.ts";
 
 const PAGE_ROWS = 500;
 
 /** What the staff file holds about a player. Each list is read as it is taken. Call `applyErasures` first. */
-export function staffRecordsOf(db: Db, playerId: string): Record<string, Iterable<unknown>> {
+export function staffRecordsOf(db: Db, playerId: string, worlds: Worlds = null): Record<string, Iterable<unknown>> {
   const takingFromThem = db
     .select({ id: requestTakers.requestId })
     .from(requestTakers)
@@ -19,7 +20,7 @@ export function staffRecordsOf(db: Db, playerId: string): Record<string, Iterabl
       db
         .select()
         .from(notes)
-        .where(and(eq(notes.playerId, playerId), gt(notes.id, last?.id ?? 0)))
+        .where(and(eq(notes.playerId, playerId), gt(notes.id, last?.id ?? 0), inWorlds(notes.worldId, worlds)))
         .orderBy(notes.id)
         .limit(PAGE_ROWS)
         .all()
@@ -29,13 +30,19 @@ export function staffRecordsOf(db: Db, playerId: string): Record<string, Iterabl
       db
         .select()
         .from(requests)
-        .where(and(or(eq(requests.playerId, playerId), isTaker), gt(requests.id, last?.id ?? 0)))
+        .where(
+          and(
+            or(eq(requests.playerId, playerId), isTaker),
+            gt(requests.id, last?.id ?? 0),
+            inWorlds(requests.worldId, worlds),
+          ),
+        )
         .orderBy(requests.id)
         .limit(PAGE_ROWS)
         .all(),
     ),
     staffAudit: inPages<typeof staffAudit.$inferSelect>((before) =>
-      searchStaffAudit(db, { playerIds: [playerId], before, limit: PAGE_ROWS }),
+      searchStaffAudit(db, { playerIds: [playerId], before, limit: PAGE_ROWS }, worlds),
     ),
   };
 }

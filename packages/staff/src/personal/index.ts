@@ -1,3 +1,4 @@
-export * from "../erasures.ts";
-export * from "./apply-erasures.ts";
+export { knownErasures } from "../erasures.ts";
+export { applyErasures, eraseNotes } from "./apply-erasures.ts";
 export * from "./export.ts";
+export * from "./orders.ts";

@@ -10,7 +10,11 @@ const ROWS_PER_INSERT = 200;
 const INCIDENTS_PER_PAGE = 10;
 
 /** Call it inside a transaction. */
-export function addIncident(db: Db, fields: typeof incidents.$inferInsert, restores: NewRequest[]): Incident {
+export function addIncident(
+  db: Db,
+  fields: typeof incidents.$inferInsert & { worldId: string },
+  restores: NewRequest[],
+): Incident {
   const incident = db.insert(incidents).values(fields).returning().get();
   for (let start = 0; start < restores.length; start += ROWS_PER_INSERT) {
     const rows = restores.slice(start, start + ROWS_PER_INSERT).map((row) => ({ ...row, incidentId: incident.id }));
@@ -28,11 +32,11 @@ export function findIncidentByIntent(db: Db, intentId: string): Incident | undef
 }
 
 /** Newest first. */
-export function pageIncidents(db: Db, beforeId = Number.MAX_SAFE_INTEGER): Page<Incident> {
+export function pageIncidents(db: Db, worldId: string, beforeId = Number.MAX_SAFE_INTEGER): Page<Incident> {
   const rows = db
     .select()
     .from(incidents)
-    .where(lt(incidents.id, beforeId))
+    .where(and(eq(incidents.worldId, worldId), lt(incidents.id, beforeId)))
     .orderBy(desc(incidents.id))
     .limit(INCIDENTS_PER_PAGE + 1)
     .all();

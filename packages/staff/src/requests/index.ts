@@ -1,4 +1,5 @@
 export * from "./call-backs.ts";
+export * from "./forgotten.ts";
 export * from "./incidents.ts";
 export * from "./notes.ts";
 export * from "./requests.ts";

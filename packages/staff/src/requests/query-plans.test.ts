@@ -21,12 +21,18 @@ function plansOf(which, use) {
 const notUsing = (steps, index) => steps.filter((step) => !index.test(step));
 
 test.each([
-  ["open requests", (db) => queries.findOpenRequest(db, "d1"), /requests_(open_by_death|by_player) \(/],
-  ["the queue", (db) => [queries.pageWaitingRequests(db), queries.countWaitingRequests(db)], /requests_by_state \(/],
-  ["decisions", (db) => queries.pageDecidedRequests(db), /requests_needing_approval \(/],
-  ["a death's requests", (db) => queries.listDeathRequests(db, "d1"), /requests_by_death \(/],
-  ["a ticket's requests", (db) => queries.listTicketRequests(db, "T-1", 5), /requests_by_ticket \(/],
-  ["notes", (db) => queries.pageNotes(db, "p1"), /notes_by_player \(/],
+  ["open requests", (db) => queries.findOpenRequest(db, "w", "d1"), /requests_(open_by_death|by_player) \(/],
+  [
+    "the queue",
+    (db) => [queries.pageWaitingRequests(db, ["w"]), queries.countWaitingRequests(db, ["w"])],
+    /requests_by_state \(/,
+  ],
+  ["a world's line", (db) => queries.listRequests(db, "w", "queued", 5), /requests_by_world \(/],
+  ["payments in other worlds", (db) => queries.listSentElsewhere(db, "w", "p1", 0), /requests_by_player \(/],
+  ["decisions", (db) => queries.pageDecidedRequests(db, ["w"]), /requests_needing_approval \(/],
+  ["a death's requests", (db) => queries.listDeathRequests(db, "w", "d1"), /requests_by_death \(/],
+  ["a ticket's requests", (db) => queries.listTicketRequests(db, ["w"], "T-1", 5), /requests_by_ticket \(/],
+  ["notes", (db) => queries.pageNotes(db, ["w"], "p1"), /notes_by_player \(/],
   [
     "an incident's requests",
     (db) => [

@@ -1,25 +1,41 @@
 import { PAGE_ROWS, type Page, toPage } from "@sexton/protocol";
 import type { Db } from "@sexton/sqlite";
 import { perConnection } from "@sexton/sqlite";
-import { and, count, desc, eq, gt, inArray, lt, max, type SQL, sql } from "drizzle-orm";
+import { and, count, desc, eq, gt, gte, inArray, lt, max, not, type SQL, sql } from "drizzle-orm";
+import { inWorlds, type Worlds } from "../worlds.ts";
 import { IS_OPEN, NEEDED_APPROVAL, type RequestState, requests, requestTakers } from "./schema.ts";
 
 export type ItemRequest = typeof requests.$inferSelect;
-export type NewRequest = typeof requests.$inferInsert;
+export type NewRequest = typeof requests.$inferInsert & { worldId: string };
 
 const select = (db: Db, where: SQL | undefined) => db.select().from(requests).where(where);
 
+// The `+` keeps SQLite on the index of the death or the player.
+const ofWorld = eq(sql`+${requests.worldId}`, sql.placeholder("worldId"));
+
 // An incident's preview asks these of thousands of deaths.
 const open = perConnection((db) => ({
-  ofDeath: select(db, and(eq(requests.deathId, sql.placeholder("id")), IS_OPEN)).prepare(),
-  ofPlayer: select(db, and(eq(requests.playerId, sql.placeholder("id")), IS_OPEN))
+  ofDeath: select(db, and(eq(requests.deathId, sql.placeholder("id")), ofWorld, IS_OPEN)).prepare(),
+  ofPlayer: select(db, and(eq(requests.playerId, sql.placeholder("id")), ofWorld, IS_OPEN))
     .orderBy(requests.id)
     .prepare(),
 }));
 const everyOfDeath = perConnection((db) =>
-  select(db, eq(requests.deathId, sql.placeholder("id")))
+  select(db, and(eq(requests.deathId, sql.placeholder("id")), ofWorld))
     .orderBy(desc(requests.id))
     .prepare(),
+);
+
+const paidElsewhere = perConnection((db) =>
+  select(
+    db,
+    and(
+      eq(requests.playerId, sql.placeholder("id")),
+      not(ofWorld),
+      sql`+${requests.state} in ('sending', 'delivered')`,
+      gte(requests.sentAtMs, sql.placeholder("sinceMs")),
+    ),
+  ).prepare(),
 );
 
 export function addRequest(db: Db, request: NewRequest): ItemRequest {
@@ -47,65 +63,95 @@ export function isCommandRecorded(db: Db, commandId: string): boolean {
 }
 
 /** A death has at most one. */
-export function findOpenRequest(db: Db, deathId: string): ItemRequest | undefined {
-  return open(db).ofDeath.get({ id: deathId });
+export function findOpenRequest(db: Db, worldId: string, deathId: string): ItemRequest | undefined {
+  return open(db).ofDeath.get({ id: deathId, worldId });
 }
 
-export function listOpenRequests(db: Db, playerId: string): ItemRequest[] {
-  return open(db).ofPlayer.all({ id: playerId });
+export function listOpenRequests(db: Db, worldId: string, playerId: string): ItemRequest[] {
+  return open(db).ofPlayer.all({ id: playerId, worldId });
+}
+
+/** What has been sent for a player to the other worlds since then, and not refused. */
+export function listSentElsewhere(db: Db, worldId: string, playerId: string, sinceMs: number): ItemRequest[] {
+  return paidElsewhere(db).all({ id: playerId, worldId, sinceMs });
 }
 
 /** Gives a function that reads, as they then stand, the player's requests that are open now or are made from now on. */
-export function watchRequests(db: Db, playerId: string): () => ItemRequest[] {
+export function watchRequests(db: Db, worldId: string, playerId: string): () => ItemRequest[] {
   // In this order, one that is made between the two reads is not missed.
   const lastId =
     db
       .select({ id: max(requests.id) })
       .from(requests)
       .get()?.id ?? 0;
-  const openIds = listOpenRequests(db, playerId)
+  const openIds = listOpenRequests(db, worldId, playerId)
     .map(({ id }) => id)
     .filter((id) => id <= lastId);
   return () => [
     ...openIds.flatMap((id) => readRequest(db, id) ?? []),
-    ...select(db, and(gt(requests.id, lastId), eq(requests.playerId, playerId))).all(),
+    ...select(
+      db,
+      and(gt(requests.id, lastId), eq(requests.playerId, playerId), inWorlds(requests.worldId, [worldId])),
+    ).all(),
   ];
 }
 
 /** Oldest first. */
-export function listRequests(db: Db, state: RequestState, limit: number, afterId = 0): ItemRequest[] {
-  return select(db, and(eq(requests.state, state), gt(requests.id, afterId)))
+export function listRequests(db: Db, worldId: string, state: RequestState, limit: number, afterId = 0): ItemRequest[] {
+  return select(db, and(eq(requests.worldId, worldId), eq(requests.state, state), gt(requests.id, afterId)))
     .orderBy(requests.id)
     .limit(limit)
     .all();
 }
 
 /** Oldest first. */
-export function pageWaitingRequests(db: Db, afterId?: number): Page<ItemRequest> {
-  return toPage(listRequests(db, "waiting", PAGE_ROWS + 1, afterId), PAGE_ROWS, ({ id }) => id);
+export function pageWaitingRequests(db: Db, worlds: Worlds, afterId = 0): Page<ItemRequest> {
+  const rows = select(
+    db,
+    and(eq(requests.state, "waiting"), gt(requests.id, afterId), inWorlds(requests.worldId, worlds)),
+  )
+    .orderBy(requests.id)
+    .limit(PAGE_ROWS + 1)
+    .all();
+  return toPage(rows, PAGE_ROWS, ({ id }) => id);
 }
 
 /** Those that needed approval and wait no longer, newest first. */
-export function pageDecidedRequests(db: Db, beforeId = Number.MAX_SAFE_INTEGER): Page<ItemRequest> {
-  const rows = select(db, and(NEEDED_APPROVAL, lt(requests.id, beforeId), sql`state <> 'waiting'`))
+export function pageDecidedRequests(db: Db, worlds: Worlds, beforeId = Number.MAX_SAFE_INTEGER): Page<ItemRequest> {
+  const rows = select(
+    db,
+    and(NEEDED_APPROVAL, lt(requests.id, beforeId), sql`state <> 'waiting'`, inWorlds(requests.worldId, worlds)),
+  )
     .orderBy(desc(requests.id))
     .limit(PAGE_ROWS + 1)
     .all();
   return toPage(rows, PAGE_ROWS, ({ id }) => id);
 }
 
-export function countWaitingRequests(db: Db): number {
-  return db.select({ count: count() }).from(requests).where(eq(requests.state, "waiting")).get()?.count ?? 0;
+export function countWaitingRequests(db: Db, worlds: Worlds): number {
+  const waiting = and(eq(requests.state, "waiting"), inWorlds(requests.worldId, worlds));
+  return db.select({ count: count() }).from(requests).where(waiting).get()?.count ?? 0;
+}
+
+/** For each of `worlds` that has any. */
+export function countOpenRequests(db: Db, worlds: Worlds): { worldId: string; count: number }[] {
+  return db
+    .select({ worldId: requests.worldId, count: count() })
+    .from(requests)
+    .where(and(IS_OPEN, inWorlds(requests.worldId, worlds)))
+    .groupBy(sql`+${requests.worldId}`)
+    .all();
 }
 
 /** Newest first. */
-export function listDeathRequests(db: Db, deathId: string): ItemRequest[] {
-  return everyOfDeath(db).all({ id: deathId });
+export function listDeathRequests(db: Db, worldId: string, deathId: string): ItemRequest[] {
+  return everyOfDeath(db).all({ id: deathId, worldId });
 }
 
 /** Those that give to a player or take from them, newest first. */
 export function pagePlayerRequests(
   db: Db,
+  worlds: Worlds,
   playerId: string,
   size: number,
   beforeId = Number.MAX_SAFE_INTEGER,
@@ -115,7 +161,7 @@ export function pagePlayerRequests(
     .from(requestTakers)
     .where(eq(requestTakers.playerId, playerId));
   const found = [eq(requests.playerId, playerId), inArray(requests.id, taking)].flatMap((about) =>
-    select(db, and(about, lt(requests.id, beforeId)))
+    select(db, and(about, lt(requests.id, beforeId), inWorlds(requests.worldId, worlds)))
       .orderBy(desc(requests.id))
       .limit(size + 1)
       .all(),
@@ -125,6 +171,9 @@ export function pagePlayerRequests(
 }
 
 /** Newest first, whatever the case of its letters. */
-export function listTicketRequests(db: Db, ticket: string, limit: number): ItemRequest[] {
-  return select(db, sql`${requests.ticket} = ${ticket} collate nocase`).orderBy(desc(requests.id)).limit(limit).all();
+export function listTicketRequests(db: Db, worlds: Worlds, ticket: string, limit: number): ItemRequest[] {
+  return select(db, and(sql`${requests.ticket} = ${ticket} collate nocase`, inWorlds(requests.worldId, worlds)))
+    .orderBy(desc(requests.id))
+    .limit(limit)
+    .all();
 }

@@ -28,10 +28,11 @@ export interface Plan {
 }
 
 /** Why a request needs a second person. */
-export type ApprovalReason = "threshold" | "mints" | "compensation" | "from_taker" | "confiscation" | "reclaim";
+export type ApprovalReason =
+  "threshold" | "mints" | "compensation" | "from_taker" | "confiscation" | "reclaim" | "retired_copy";
 
 /** What keeps a delivery from moving into the inventory. */
-export type Obstacle = "offline" | "dead" | "duel" | "wilderness" | "full";
+export type Obstacle = "offline" | "dead" | "duel" | "wilderness" | "full" | "away";
 
 export const REQUEST_STATES = [
   /** In an incident's line. */
