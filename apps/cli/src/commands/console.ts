@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { refuseSuperseded, untilSuperseded } from "@sexton/db";
+import { refuseSuperseded, untilSuperseded } from "@sexton/db/replica";
 import { readWorldsFile } from "@sexton/fleet";
 import { UserError } from "@sexton/protocol";
 import { dataFiles } from "@sexton/sqlite";
