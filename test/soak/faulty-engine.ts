@@ -1,4 +1,5 @@
 import { readCatalog, readState } from "@sexton/db";
+import { markRestored, readFence } from "@sexton/db/hops";
 import { RELOAD_ACTION } from "@sexton/protocol";
 import { type Catalog, carryRetiredItems, type Input, stateOf, TICK_MS } from "@sexton/sim";
 import { storageProblem } from "@sexton/sqlite";
@@ -37,6 +38,10 @@ export class FaultyEngine {
     this.engine = openEngine({ ...options, timeMs: 0 });
   }
 
+  get fence(): string | undefined {
+    return readFence(this.engine.db)?.restoreId;
+  }
+
   /** Gives the tick that became durable. With `reloaded`, it begins on those manifests. */
   tick(inputs: Input[], reloaded?: Catalog): SteppedTick {
     const step = () => {
@@ -60,6 +65,7 @@ export class FaultyEngine {
     else this.#finish(stepped);
     this.#runJobs();
     if (this.#happens("crashes between ticks", 0.005)) this.#restartUnchanged(() => this.engine.step([]));
+    if (this.#happens("fences", 0.02)) markRestored(this.engine.db, this.#timeMs);
     return stepped;
   }
 

@@ -22,7 +22,7 @@ export class Inspection {
     if (command && isAudited(command)) this.#staffCommands++;
     if (input.type === "rejected" || !result.ok) return;
     this.#auditor.promises.noteCommand(input, result);
-    if (input.type === "player.join" || input.type === "player.import") this.#everyone.add(input.playerId);
+    if ("playerId" in input) this.#everyone.add(input.playerId);
     if ("playerId" in result) this.#everyone.add(result.playerId);
   }
 

@@ -9,6 +9,7 @@ import { sexton, type TestWorker } from "../harness/index.ts";
 import { Finding, type Tally } from "./auditor/tally.ts";
 import { Inspection } from "./inspection.ts";
 import { type RawCommand, randomCommand, randomMix } from "./play/commands.ts";
+import { Neighbour } from "./play/neighbour.ts";
 import { Scene } from "./play/scene.ts";
 
 export const POPULATION = 40;
@@ -24,6 +25,7 @@ export class LiveWorld {
   readonly #seen: Tally;
   readonly #mix: CommandType[];
   readonly #inspection: Inspection;
+  readonly #neighbour: Neighbour;
 
   /** The worker must have been launched. */
   constructor(worker: TestWorker, dice: Dice, seen: Tally) {
@@ -33,6 +35,7 @@ export class LiveWorld {
     // A move leaves nothing in the ledger to check.
     this.#mix = randomMix(dice).filter((type) => type !== "player.move");
     this.#inspection = new Inspection(dataFiles(worker.dataDir).world);
+    this.#neighbour = new Neighbour(dice, this.read(readCatalog));
     this.noteManifests(0);
   }
 
@@ -42,7 +45,7 @@ export class LiveWorld {
 
   scene(): Scene {
     const world = this.read((db) => createWorld(readCatalog(db), readState(db)));
-    return new Scene(this.#dice, world, POPULATION);
+    return new Scene(this.#dice, world, POPULATION, { neighbour: this.#neighbour });
   }
 
   /** Only valid ones, since the id of a command that was never admitted is not remembered. */
@@ -62,8 +65,11 @@ export class LiveWorld {
 
   /** Call once for each command that ran, however often it was sent. */
   note(commands: readonly unknown[], results: readonly Result[]): void {
-    for (const [index, result] of results.entries())
-      this.#inspection.noteAnswer(validateCommand(commands[index], "staff"), result);
+    for (const [index, result] of results.entries()) {
+      const input = validateCommand(commands[index], "staff");
+      this.#inspection.noteAnswer(input, result);
+      if (input.type !== "rejected") this.#neighbour.hear(input, result);
+    }
     this.#seen.add("commands", commands.length);
   }
 

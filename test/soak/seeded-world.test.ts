@@ -13,6 +13,7 @@ const FAULTS = [
   "crashes between ticks",
   "manifest changes",
   "clock jumps",
+  "fences",
   "reclaims of minted units",
   "reloads",
   "reloads' containers gone with items in them",
@@ -59,7 +60,8 @@ test("random play through every command, field, refusal and fault duplicates and
   const once = [
     ...FAULTS,
     ...COMMAND_TYPES.map((type) => `ok ${type}`),
-    ...REFUSAL_CODES.map((code) => `refused ${code}`),
+    // It takes 8 MiB of holdings, which no seeded world has room for.
+    ...REFUSAL_CODES.filter((code) => code !== "too_large").map((code) => `refused ${code}`),
   ];
   const unseen = () => [
     ...once.filter((name) => seen.get(name) === 0),

@@ -57,7 +57,7 @@ class SeededWorld {
     this.#seen = seen;
     this.#population = dice.pick(POPULATIONS) ?? 1;
     const catalog = randomCatalog(dice, this.#population);
-    this.#game = new Game(dice, this.#population);
+    this.#game = new Game(dice, this.#population, catalog);
     this.#real = new FaultyEngine(dice, seen, { dataDir, catalog, seed });
     this.#twin = new Twin(catalog, seed);
     this.#inspection = new Inspection(dataFiles(dataDir).world);
@@ -97,7 +97,7 @@ class SeededWorld {
   }
 
   #playTick(commands: number): void {
-    const turns = this.#game.nextTurns(this.#real.engine.world, commands);
+    const turns = this.#game.nextTurns(this.#real.engine.world, commands, this.#real.fence);
     const reloaded = this.#dice.chance(RELOAD_ODDS) ? randomCatalog(this.#dice, this.#population) : undefined;
     const { input, output, results } = this.#real.tick(
       turns.map((turn) => turn.input),

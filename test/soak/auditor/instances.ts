@@ -25,7 +25,10 @@ export class Instances {
     const known = this.#all.get(instanceId);
     must(entry.quantity === 1, "has several units with one id");
 
-    if (fromKind === "source" && fromId !== "recreated") {
+    if (fromKind === "source" && (fromId === "hop" || fromId === "parcel")) {
+      must(!known?.exists, "brings in a unit that is here");
+      must(!known || known.data === data, "brings back a unit with other data");
+    } else if (fromKind === "source" && fromId !== "recreated") {
       must(!known, "issues an id for the second time");
       if (fromId === "minted")
         must(this.#dataAtDeath.get(`${deathId} ${copyOf}`) === data, "mints a copy with other data");

@@ -1,9 +1,9 @@
 // What the answers and events told the game was created and destroyed, worked out without the ledger.
+import { type AnsweredOfHops, type AskedOfHops, Crossings } from "./crossings.ts";
 import { Finding, madeKey, Tally, type Units } from "./tally.ts";
 
 /** The fields of commands and results that say how many units came or went. */
-export interface Asked extends Partial<Units> {
-  type: string;
+export interface Asked extends Partial<Units>, AskedOfHops {
   dryRun?: boolean;
   includeTaken?: boolean;
   fromTaker?: boolean;
@@ -16,10 +16,9 @@ export interface Asked extends Partial<Units> {
   containers?: Record<string, Units[]>;
 }
 
-export interface Answered {
+export interface Answered extends AnsweredOfHops {
   ok: boolean;
   skipped?: boolean;
-  items?: Units[];
   recreated?: Units[];
   minted?: Units[];
   takers?: unknown[];
@@ -38,13 +37,14 @@ export const updateKey = ({ instanceId, data }: { instanceId?: string | null; da
 export class Promises {
   /** Units by source or sink and item, keyed as in `source grant coins`. New units are told apart by their data. */
   readonly flows = new Tally();
+  readonly #crossings = new Crossings();
 
   noteCommand(asked: Asked, answered: Answered): void {
     if (!answered.ok || asked.dryRun || answered.skipped) return;
     if (asked.type === "item.update") this.flows.add(updateKey(asked), 1);
     if (answered.minted?.length && !asked.includeTaken) throw new Finding("A plain restore minted taken units");
     if (answered.takers?.length && !asked.fromTaker) throw new Finding("A plain restore took units from a taker");
-    for (const [end, units] of flowsOf(asked, answered))
+    for (const [end, units] of [...flowsOf(asked, answered), ...this.#crossings.flowsOf(asked, answered)])
       this.flows.addAll(`${end} `, units, end.startsWith("source") ? madeKey : undefined);
   }
 

@@ -2,9 +2,12 @@ import { COMMAND_TYPES, type CommandOf, type CommandType, isStaffType, ZONE_TYPE
 import { STAFF } from "@sexton/sim/testing";
 import type { Dice } from "../../../apps/worker/src/demo/dice.ts";
 import { RESOURCE_IDS } from "./catalogs.ts";
+import { awayOrAnyone, HOP_PLAYS } from "./hops.ts";
 import type { Scene } from "./scene.ts";
 
 type Fields<Type extends CommandType> = Omit<CommandOf<Type>, "type" | "actor" | "reason"> & { reason?: string };
+
+export type Plays = { [Type in CommandType]: [weight: number, make: (scene: Scene) => Fields<Type>] };
 
 const several = <T>(scene: Scene, most: number, make: () => T) =>
   Array.from({ length: scene.dice.between(1, most) }, make);
@@ -90,7 +93,8 @@ function reclaim(scene: Scene): Fields<"staff.reclaim"> {
  * Every command, with how common it usually is. As in a real game, most are moves. A new command doesn't compile
  * until it is played here.
  */
-const PLAYS: { [Type in CommandType]: [weight: number, make: (scene: Scene) => Fields<Type>] } = {
+const PLAYS: Plays = {
+  ...HOP_PLAYS,
   "player.join": [5, (s) => ({ playerId: s.anyone(), name: s.maybe(0.02, () => s.anyone()), position: somewhere(s) })],
   "player.rename": [0.3, (s) => ({ playerId: s.anyone(), name: s.anyone() })],
   "staff.erasePlayer": [0.3, (s) => ({ playerId: s.anyone() })],
@@ -160,7 +164,7 @@ const PLAYS: { [Type in CommandType]: [weight: number, make: (scene: Scene) => F
   "staff.respawnResource": [0.2, (s) => ({ nodeId: s.nodeId() })],
   "staff.restore": [6, restore],
   "staff.reclaim": [3, reclaim],
-  "staff.compensate": [0.2, (s) => ({ playerId: s.anyone(), items: several(s, 2, () => s.item()) })],
+  "staff.compensate": [0.5, (s) => ({ playerId: awayOrAnyone(s), items: several(s, 2, () => s.item()) })],
   "staff.testDeath": [
     0.2,
     (s) => ({

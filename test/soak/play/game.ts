@@ -1,8 +1,9 @@
 import type { Command, CommandType, Result } from "@sexton/protocol";
-import { type Input, validateCommand, type World } from "@sexton/sim";
+import { type Catalog, type Input, validateCommand, type World } from "@sexton/sim";
 import type { Dice } from "../../../apps/worker/src/demo/dice.ts";
 import { mustMatch } from "../twin.ts";
 import { randomCommand, randomMix, robbery } from "./commands.ts";
+import { Neighbour } from "./neighbour.ts";
 import { type PastRestore, Scene, type Theft } from "./scene.ts";
 
 const ID_ODDS = 0.1;
@@ -27,17 +28,20 @@ export class Game {
   readonly #answered: { input: Command; firstResult: Result }[] = [];
   readonly #restores: PastRestore[] = [];
   readonly #thefts: Theft[] = [];
+  readonly #neighbour: Neighbour;
   #idsIssued = 0;
 
-  constructor(dice: Dice, population: number) {
+  constructor(dice: Dice, population: number, catalog: Catalog) {
+    this.#neighbour = new Neighbour(dice, catalog);
     this.#dice = dice;
     this.#population = population;
     this.#mix = randomMix(dice);
   }
 
-  nextTurns(world: World, count: number): Turn[] {
+  nextTurns(world: World, count: number, fence?: string): Turn[] {
     const dice = this.#dice;
-    const scene = new Scene(dice, world, this.#population, this.#restores, this.#thefts);
+    const knowledge = { neighbour: this.#neighbour, fence, restores: this.#restores, thefts: this.#thefts };
+    const scene = new Scene(dice, world, this.#population, knowledge);
     const bursting = dice.chance(BURST_ODDS);
     const staged = robbery(scene, count).map((command) => ({ input: validateCommand(command, "game") }));
     const random = Array.from({ length: count }, (): Turn => {
@@ -57,6 +61,7 @@ export class Game {
       const restore = { deathId: input.deathId, restoreId, items: [...moved, ...recreated, ...minted] };
       if (this.#restores.push(restore) > RESTORES_REMEMBERED) this.#restores.shift();
     }
+    if (input.type !== "rejected" && !firstResult) this.#neighbour.hear(input, result);
     if (firstResult) mustMatch("A command that was sent again got another answer", firstResult, result);
     else if (input.type !== "rejected" && input.id !== undefined && (result.ok || result.code !== "id_conflict")) {
       if (this.#answered.push({ input, firstResult: result }) > ANSWERS_REMEMBERED) this.#answered.shift();

@@ -21,6 +21,7 @@ import {
 import { ARENA, TOWN, WILDERNESS } from "@sexton/sim/testing";
 import type { Dice } from "../../../apps/worker/src/demo/dice.ts";
 import { CONTAINER_NAMES, ITEM_IDS, LAYERS } from "./catalogs.ts";
+import type { Neighbour } from "./neighbour.ts";
 
 /** Ids that a careless store or index would confuse with something else. */
 const AWKWARD_IDS = ["__proto__", "death_1", "grant", "1", "1.0", "a'b\"c\n", "nul\0byte", "🐉 Ω"];
@@ -52,8 +53,21 @@ export interface Theft extends ItemStack {
 
 const THEFTS_REMEMBERED = 5;
 
+/** What the game knows that the world's memory doesn't show. */
+export interface Knowledge {
+  neighbour: Neighbour;
+  /** The id of the restore that the world is fenced by. */
+  fence?: string;
+  /** The latest, most of whose deaths have left memory. */
+  restores?: readonly PastRestore[];
+  /** The scene adds to these. */
+  thefts?: Theft[];
+}
+
 export class Scene {
   readonly dice: Dice;
+  readonly neighbour: Neighbour;
+  readonly fence: string | undefined;
   readonly #world: World;
   readonly #population: number;
   readonly #players: Player[];
@@ -66,17 +80,15 @@ export class Scene {
   readonly #restores: readonly PastRestore[];
   readonly #thefts: Theft[];
 
-  /**
-   * The world as it stands before a tick. Commands later in that tick will find some of it gone.
-   * `restores` are the latest, most of whose deaths have left memory. The scene adds to `thefts`.
-   */
+  /** The world as it stands before a tick. Commands later in that tick will find some of it gone. */
   constructor(
     dice: Dice,
     world: World,
     population: number,
-    restores: readonly PastRestore[] = [],
-    thefts: Theft[] = [],
+    { neighbour, fence, restores = [], thefts = [] }: Knowledge,
   ) {
+    this.neighbour = neighbour;
+    this.fence = fence;
     this.#thefts = thefts;
     this.#restores = restores;
     this.dice = dice;
@@ -119,6 +131,11 @@ export class Scene {
   active = () => this.#among(this.#active);
   dead = () => this.#among(this.#dead);
   duellist = () => this.#among(this.#duellists);
+
+  /** Known only of a player who is in memory. */
+  travelOf(playerId: string): Player["travel"] {
+    return this.#world.players.get(playerId)?.travel;
+  }
 
   quantity(): number {
     if (this.dice.chance(0.02)) return MAX_STACK - this.dice.between(0, 3);
