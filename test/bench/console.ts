@@ -23,7 +23,7 @@ export async function benchConsole({ oldWorld, redisUrl }: Bench): Promise<void>
   const alone = spreadOf(durationsOf(await runWorkload(world, { redisUrl, ticks: TICKS, clock: "realtime" })));
 
   const workerPort = await freePort();
-  const { call, stop } = await startConsole(world.dataDir, workerPort);
+  const { call, stop } = await startConsole(world.dataDir, ["--worker-url", `http://127.0.0.1:${workerPort}`]);
   const latencies = new Map<string, number[]>();
   const timings = await runWorkload(world, {
     redisUrl,
@@ -86,7 +86,7 @@ function subjectsIn(dataDir: string): Omit<Subjects, "requestId" | "incidentId" 
 
 export async function startConsole(
   dataDir: string,
-  workerPort: number,
+  flags: string[],
 ): Promise<{ call: Call; stop: () => Promise<unknown> }> {
   const added = await sexton([
     "staff",
@@ -101,7 +101,7 @@ export async function startConsole(
     dataDir,
   ]);
   const port = await freePort();
-  const args = ["console", "--data", dataDir, "--port", port, "--worker-url", `http://127.0.0.1:${workerPort}`];
+  const args = ["console", "--data", dataDir, "--port", port, ...flags];
   const { child, output, exited } = spawnSexton(args, { env: { SEXTON_STAFF_TOKEN: STAFF_TOKEN } });
   await until("the console", () => {
     if (child.exitCode !== null) throw new Error(output.stderr);

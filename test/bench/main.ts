@@ -6,11 +6,14 @@ import type { Bench } from "./bench.ts";
 import { benchBursts } from "./bursts.ts";
 import { benchConsole } from "./console.ts";
 import { benchCapacity, benchCrowd } from "./crowd.ts";
+import { benchFleetSearch } from "./fleet-search.ts";
 import { benchFullWorld, benchMemory } from "./full-world.ts";
 import { GAMES } from "./game.ts";
+import { benchHops } from "./hops.ts";
 import { benchInventory } from "./inventory.ts";
 import { benchOldWorld, sharedOldWorld } from "./old-world.ts";
 import { findBuilds } from "./released.ts";
+import { benchReplica } from "./replica.ts";
 import { progress, reportHeading } from "./report.ts";
 import { benchSimulation } from "./simulation.ts";
 import { benchTrace } from "./trace.ts";
@@ -24,6 +27,9 @@ const PARTS: Record<string, (bench: Bench) => void | Promise<void>> = {
   console: benchConsole,
   trace: benchTrace,
   inventory: benchInventory,
+  search: benchFleetSearch,
+  hops: benchHops,
+  replica: benchReplica,
   crowd: benchCrowd,
   capacity: benchCapacity,
 };

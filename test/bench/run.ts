@@ -9,7 +9,7 @@ import { GAME_TOKEN, TestWorker } from "../harness/index.ts";
 import type { BenchWorld } from "./worlds.ts";
 
 /** The first ticks of a process compile its code and fill its caches. */
-const UNMEASURED_TICKS = 10;
+export const UNMEASURED_TICKS = 10;
 
 export interface RunOptions {
   redisUrl: string;

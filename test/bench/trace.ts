@@ -43,7 +43,7 @@ async function stageTheft(worker: TestWorker): Promise<void> {
 export async function benchTrace({ oldWorld, redisUrl }: Bench): Promise<void> {
   const world = oldWorld();
   const port = await freePort();
-  const { call, stop } = await startConsole(world.dataDir, port);
+  const { call, stop } = await startConsole(world.dataDir, ["--worker-url", `http://127.0.0.1:${port}`]);
   const runs: { ms: number; trace: Answers["ledger"]["trace"] }[] = [];
   progress(`passing stolen coins among ${MULES} mules under load`);
   await runWorkload(world, {
