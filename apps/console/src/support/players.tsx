@@ -1,6 +1,6 @@
 // How a player is shown wherever the support pages mention one.
 
-import type { PlayerRef } from "@sexton/reader";
+import type { PlayerRef, PlayerSummary } from "@sexton/reader";
 import type { DeliveryHold } from "@sexton/sim";
 import { Badge } from "../ui/badge";
 import { formatList } from "../ui/format";
@@ -14,7 +14,13 @@ export function Who({ player }: { player: PlayerRef }) {
   );
 }
 
-export function StateBadges({ online, dead, test }: { online: boolean; dead: boolean; test: boolean }) {
+export function StateBadges({
+  online,
+  dead,
+  test,
+  awayTo,
+}: Pick<PlayerSummary, "online" | "dead" | "test" | "awayTo">) {
+  if (awayTo !== undefined) return <Badge tone="accent">Left for {awayTo}</Badge>;
   return (
     <span className="inline-flex gap-1">
       <Badge tone={online ? "good" : "neutral"}>{online ? "Online" : "Offline"}</Badge>

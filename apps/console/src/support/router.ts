@@ -1,7 +1,11 @@
-import { relay, router } from "../server/trpc";
+import { z } from "zod";
+import { fleetProcedure, relay, router } from "../server/trpc";
+import { searchWorlds } from "./search";
 
 export const supportRouter = router({
-  search: relay("read", (reader) => reader.support.search),
+  search: fleetProcedure("read")
+    .input(z.object({ text: z.string().max(200) }))
+    .query(({ ctx, input }) => searchWorlds(ctx.worlds, input.text, ctx.namedWorld)),
   players: relay("read", (reader) => reader.support.players),
   player: relay("read", (reader) => reader.support.player),
   container: relay("read", (reader) => reader.support.container),

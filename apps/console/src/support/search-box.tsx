@@ -3,11 +3,12 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Command } from "cmdk";
 import { Search } from "lucide-react";
-import { useRouter } from "next/navigation";
 import { Dialog } from "radix-ui";
 import { useEffect, useState } from "react";
 import { ticketHits } from "../approvals/ticket-hits";
 import { describeFailure, trpc } from "../ui/api";
+import { useGo } from "../ui/links";
+import { MissingWorlds, WorldBadge } from "../ui/worlds";
 import { groupHits, type Hit } from "./search-hits";
 
 const KEY = "rounded border bg-subtle px-1.5 font-sans text-muted text-xs";
@@ -55,7 +56,7 @@ export function SearchBox() {
 }
 
 function Finder({ close }: { close: () => void }) {
-  const router = useRouter();
+  const open = useGo();
   const [text, setText] = useState("");
   const [chosen, setChosen] = useState("");
   // Enter may come before the hits do, as after a paste. It then waits for them, and never opens an older text's.
@@ -69,8 +70,8 @@ function Finder({ close }: { close: () => void }) {
   const current = hits.find(({ key }) => key === chosen) ?? hits[0];
   const settled = data !== undefined && !isPlaceholderData && !ticket.isPending && !ticket.isPlaceholderData;
 
-  function go({ href }: Hit) {
-    router.push(href);
+  function go({ href, worldId }: Hit) {
+    open(href, worldId);
     close();
   }
   useEffect(() => {
@@ -83,7 +84,9 @@ function Finder({ close }: { close: () => void }) {
     setEntered(false);
   }
 
+  const missing = data && !blank ? data.missing : [];
   let message = settled ? "No player has that in their name, and nothing has that id." : "Searching…";
+  if (settled && missing.length > 0) message = "Nothing was found in the worlds that answered.";
   if (error) message = describeFailure(error).message;
   if (blank)
     message =
@@ -114,6 +117,9 @@ function Finder({ close }: { close: () => void }) {
         />
         <kbd className={KEY}>Esc</kbd>
       </div>
+      <div className="px-1.5 pt-1.5 empty:hidden">
+        <MissingWorlds missing={missing} />
+      </div>
       <Command.List
         label="Results"
         hidden={hits.length === 0}
@@ -139,17 +145,19 @@ function Finder({ close }: { close: () => void }) {
   );
 }
 
-function HitRow({ hit: { key, icon: Icon, title, badges, detail }, onSelect }: { hit: Hit; onSelect: () => void }) {
+function HitRow({ hit, onSelect }: { hit: Hit; onSelect: () => void }) {
+  const { key, icon: Icon, title, worldId, badges, detail } = hit;
   return (
     <Command.Item
       value={key}
       onSelect={onSelect}
-      className="flex min-h-9 cursor-pointer items-center gap-2.5 rounded-md px-2.5 py-1 data-[selected=true]:bg-canvas"
+      className="flex min-h-9 cursor-pointer flex-wrap items-center gap-x-2.5 rounded-md px-2.5 py-1 data-[selected=true]:bg-canvas"
     >
       <Icon className="size-4 shrink-0 text-muted" strokeWidth={1.75} />
       <bdi className="wrap-anywhere max-w-1/2 shrink-0 font-medium">{title}</bdi>
+      {worldId !== undefined && <WorldBadge id={worldId} />}
       {badges}
-      <span className="wrap-anywhere min-w-0 flex-1 text-right text-muted tabular-nums">{detail}</span>
+      <span className="wrap-anywhere min-w-0 flex-1 basis-32 text-right text-muted tabular-nums">{detail}</span>
     </Command.Item>
   );
 }

@@ -15,6 +15,8 @@ type Found = Outputs["support"]["search"];
 export interface Hit {
   key: string;
   href: string;
+  /** Whose page `href` is, if not that of the page that is open. */
+  worldId?: string;
   icon: LucideIcon;
   title: string;
   badges?: ReactNode;
@@ -58,9 +60,9 @@ function playerHit(player: PlayerSummary): Omit<Hit, "key"> {
   return { href: hrefOf("player", playerId), icon: User, title, badges, detail: `${playerId} · ${died}` };
 }
 
-function restHit(shown: number, text: string): Omit<Hit, "key"> {
+function restHit(shown: number, text: string, worldId: string): Omit<Hit, "key"> {
   const href = `/players?name=${encodeURIComponent(text.trim())}`;
-  return { href, icon: Users, title: "See all who match", detail: `Only ${shown} are shown here` };
+  return { href, worldId, icon: Users, title: "See all who match", detail: `Only ${shown} are shown here` };
 }
 
 function itemHit({ id, name, value }: Found["items"][number]): Omit<Hit, "key"> {
@@ -78,16 +80,20 @@ function deathHit(death: DeathSummary): Omit<Hit, "key"> {
   };
 }
 
+const inTheirWorlds = <Row extends { worldId: string }>(rows: Row[], toHit: (row: Row) => Omit<Hit, "key">) =>
+  rows.map((row) => ({ ...toHit(row), worldId: row.worldId }));
+
 /** The groups that have any hits, the likeliest first. */
 export function groupHits(
-  { items, records, players, deaths, morePlayers }: Found,
+  { items, records, players, deaths, worldsWithMore }: Found,
   text: string,
 ): { heading: string; hits: Hit[] }[] {
+  const rest = worldsWithMore.map((worldId) => restHit(players.length, text, worldId));
   const groups = [
-    { heading: "Players", hits: [...players.map(playerHit), ...(morePlayers ? [restHit(players.length, text)] : [])] },
-    { heading: `Latest deaths of ${players[0]?.name}`, hits: deaths.map(deathHit) },
-    { heading: "By id", hits: records.map(recordHit) },
-    { heading: "Items that match best", hits: items.map(itemHit) },
+    { heading: "Players", hits: [...inTheirWorlds(players, playerHit), ...rest] },
+    { heading: `Latest deaths of ${players[0]?.name}`, hits: inTheirWorlds(deaths, deathHit) },
+    { heading: "By id", hits: inTheirWorlds(records, recordHit) },
+    { heading: "Items that match best", hits: inTheirWorlds(items, itemHit) },
   ];
   return groups
     .map(({ heading, hits }, group) => ({

@@ -1,14 +1,17 @@
 import type { Page, ZoneType } from "@sexton/protocol";
 import { type CarriedItem, type Death, missingItems } from "@sexton/sim";
-import type { Db } from "@sexton/sqlite";
-import { and, desc, eq, gte, lt, lte, type SQL, sql } from "drizzle-orm";
+import { type Db, perConnection } from "@sexton/sqlite";
+import { and, desc, eq, gte, lt, lte, sql } from "drizzle-orm";
+import { namesOf } from "../names/names.ts";
 import { deaths } from "../schema/index.ts";
-import { isDeathOf, toDeath } from "../world/deaths.ts";
+import { toDeath } from "../world/deaths.ts";
 import { type PageRequest, toPageOf } from "./paging.ts";
 import { type PlayerRef, playerRef } from "./player-refs.ts";
 import { type ShownFate, shownFate } from "./shown-fate.ts";
 
 export interface DeathSummary extends Pick<Death, "deathId" | "test" | "tick" | "timeMs" | "zoneType" | "killedBy"> {
+  /** The cursor for the deaths after this one. */
+  serial: number;
   player: PlayerRef;
   /** What the player does not have back. */
   missing: CarriedItem[];
@@ -18,14 +21,7 @@ export interface DeathSummary extends Pick<Death, "deathId" | "test" | "tick" | 
 
 const { serial, timeMs, zoneType } = deaths;
 
-function readPage(db: Db, where: SQL | undefined, order: SQL[], limit: number): Page<DeathSummary> {
-  const found = db
-    .select()
-    .from(deaths)
-    .where(where)
-    .orderBy(...order)
-    .limit(limit + 1)
-    .all();
+function toSummaries(db: Db, found: (typeof deaths.$inferSelect)[], limit: number): Page<DeathSummary> {
   return toPageOf(
     found,
     limit,
@@ -33,6 +29,7 @@ function readPage(db: Db, where: SQL | undefined, order: SQL[], limit: number): 
     (row) => {
       const { deathId, playerId, test, tick, timeMs, zoneType, killedBy, carried, fates } = toDeath(db, row);
       return {
+        serial: row.serial,
         deathId,
         test,
         tick,
@@ -66,11 +63,24 @@ export function listDeaths(db: Db, filter: DeathFilter): Page<DeathSummary> {
     resumes ? sql`(${timeMs}, ${serial}) < (${last.timeMs}, ${cursor})` : undefined,
     resumes || toMs === undefined ? undefined : lte(timeMs, toMs),
   );
-  return readPage(db, where, [desc(timeMs), desc(serial)], filter.limit);
+  const newestFirst = db.select().from(deaths).where(where).orderBy(desc(timeMs), desc(serial));
+  return toSummaries(db, newestFirst.limit(filter.limit + 1).all(), filter.limit);
 }
+
+// Prepared, since a list of players asks it for each row.
+const selectDeathsOf = perConnection((db) =>
+  db
+    .select()
+    .from(deaths)
+    .where(and(eq(deaths.player, sql.placeholder("player")), lt(serial, sql.placeholder("before"))))
+    .orderBy(desc(serial))
+    .limit(sql.placeholder("limit"))
+    .prepare(),
+);
 
 /** Newest first. */
 export function listDeathsOf(db: Db, ownerId: string, { cursor, limit }: PageRequest): Page<DeathSummary> {
-  const where = and(isDeathOf(db, ownerId), cursor === undefined ? undefined : lt(serial, cursor));
-  return readPage(db, where, [desc(serial)], limit);
+  const player = namesOf(db).find(ownerId) ?? 0;
+  const before = cursor ?? Number.MAX_SAFE_INTEGER;
+  return toSummaries(db, selectDeathsOf(db).all({ player, before, limit: limit + 1 }), limit);
 }

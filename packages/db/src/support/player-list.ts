@@ -1,6 +1,7 @@
 import { foldName, type Page } from "@sexton/protocol";
 import type { Db } from "@sexton/sqlite";
 import { and, eq, inArray, isNotNull, type SQL, sql } from "drizzle-orm";
+import { readTravel } from "../hops/records.ts";
 import { readFormerNames } from "../personal/former-names.ts";
 import { players } from "../schema/index.ts";
 import { IS_LIVE_PLAYER } from "../world/reads.ts";
@@ -14,6 +15,8 @@ export interface PlayerSummary extends PlayerRef {
   online: boolean;
   dead: boolean;
   lastDeath: DeathSummary | null;
+  /** The world that they left this one for. */
+  awayTo?: string;
   /** The former name that a search found them by. */
   formerly?: string;
 }
@@ -21,7 +24,8 @@ export interface PlayerSummary extends PlayerRef {
 export function summarisePlayer(db: Db, row: typeof players.$inferSelect, searched: string): PlayerSummary {
   const { playerId, name, test, online, deathId } = row;
   const [lastDeath = null] = listDeathsOf(db, playerId, { limit: 1 }).rows;
-  const summary = { playerId, name, test, online, dead: deathId !== null, lastDeath };
+  const awayTo = online ? undefined : readTravel(db, playerId)?.awayTo;
+  const summary = { playerId, name, test, online, dead: deathId !== null, lastDeath, ...(awayTo && { awayTo }) };
   const words = foldName(searched).split(/[ _-]+/);
   const matches = (candidate: string) => words.every((word) => foldName(candidate).includes(word));
   const former = matches(name) ? undefined : readFormerNames(db, playerId).find((former) => matches(former.name));

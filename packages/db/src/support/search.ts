@@ -1,5 +1,5 @@
 import { tileKeyOf } from "@sexton/protocol";
-import { type Db, readTogether } from "@sexton/sqlite";
+import { type Db, perConnection, readTogether } from "@sexton/sqlite";
 import { between, inArray, type SQL, sql } from "drizzle-orm";
 import { readFirstEntry } from "../ledger/read.ts";
 import { players } from "../schema/index.ts";
@@ -11,20 +11,39 @@ import { LAST_CODE_POINT, serialsMatching, spellingsOf } from "./name-match.ts";
 import { type PlayerSummary, summarisePlayer } from "./player-list.ts";
 import { type PlayerRef, playerRef } from "./player-refs.ts";
 
+const selectPlayers = (db: Db, condition: SQL) =>
+  db.select().from(players).where(condition).orderBy(players.foldedName);
+
+// Prepared, since every world of a fleet runs these for each key that is typed.
+const statements = perConnection((db) => ({
+  withId: selectPlayers(
+    db,
+    inArray(players.playerId, [sql.placeholder("typed"), sql.placeholder("trimmed")]),
+  ).prepare(),
+  startingWith: selectPlayers(db, between(players.foldedName, sql.placeholder("start"), sql.placeholder("end")))
+    .limit(sql.placeholder("limit"))
+    .prepare(),
+}));
+
 /** The player with that id, then those whose names start with the text, then those whose id or any name holds it. */
 export function searchPlayers(db: Db, text: string, limit: number): PlayerSummary[] {
-  const where = (condition: SQL) =>
-    db.select().from(players).where(condition).orderBy(players.foldedName).limit(limit).all();
-  const holding = (most?: number) => where(sql`${players.serial} in (${serialsMatching(db, text, most)})`);
-  // One player can match by many former names, and fill a short list alone.
-  const newest = holding(limit);
-  const found = [
-    ...where(inArray(players.playerId, [text, text.trim()])),
-    ...spellingsOf(text).flatMap((start) => where(between(players.foldedName, start, start + LAST_CODE_POINT))),
-    ...(newest.length === limit || newest.length === 0 ? newest : holding()),
-  ];
-  const distinct = new Map(found.map((row) => [row.serial, row]));
-  return [...distinct.values()].slice(0, limit).map((row) => summarisePlayer(db, row, text));
+  const { withId, startingWith } = statements(db);
+  const holding = (most?: number) =>
+    selectPlayers(db, sql`${players.serial} in (${serialsMatching(db, text, most)})`)
+      .limit(limit)
+      .all();
+  const found = new Map<number, typeof players.$inferSelect>();
+  const add = (rows: (typeof players.$inferSelect)[]) => {
+    for (const row of rows) found.set(row.serial, row);
+  };
+  add(withId.all({ typed: text, trimmed: text.trim() }));
+  for (const start of spellingsOf(text)) add(startingWith.all({ start, end: start + LAST_CODE_POINT, limit }));
+  if (found.size < limit) {
+    // One player can match by many former names, and fill a short list alone.
+    const newest = holding(limit);
+    add(newest.length === limit || newest.length === 0 ? newest : holding());
+  }
+  return [...found.values()].slice(0, limit).map((row) => summarisePlayer(db, row, text));
 }
 
 export type RecordHit =
