@@ -1,11 +1,8 @@
 import type { Answers } from "@sexton/reader";
 import { appendStaffAudit } from "@sexton/staff";
-import { TRPCError } from "@trpc/server";
-import { getHTTPStatusCodeFromError } from "@trpc/server/http";
 import { createLoader } from "nuqs/server";
-import type { Context } from "../server/context";
 import { type CsvColumns, csvDownload, streamPages } from "../server/csv";
-import { translateError } from "../server/errors";
+import type { WorldContext } from "../server/guards";
 import { LEDGER_EXPORT } from "./filters";
 
 type Entry = Answers["ledger"]["entries"]["rows"][number];
@@ -13,7 +10,7 @@ type Entry = Answers["ledger"]["entries"]["rows"][number];
 const sideColumns = (side: "from" | "to"): CsvColumns<Entry> => ({
   [`${side}_kind`]: (entry) => entry[side].kind,
   [`${side}_id`]: (entry) => entry[side].id,
-  [`${side}_name`]: (entry) => (entry[side].kind === "player" ? entry[side].name : null),
+  [`${side}_name`]: (entry) => (entry[side].kind === "player" || entry[side].crossing ? entry[side].name : null),
   [`${side}_container`]: (entry) => entry[side].container ?? null,
 });
 
@@ -38,8 +35,10 @@ const COLUMNS: CsvColumns<Entry> = {
 // Strict, since a filter that was passed over would export far more than was asked for.
 const readFilters = (request: Request) => createLoader(LEDGER_EXPORT)(request, { strict: true });
 
-export async function exportLedger({ session, staffDb, reader }: Context, request: Request): Promise<Response> {
-  if (!session) return new Response("Sign in to export the ledger.", { status: 401 });
+export async function exportLedger(
+  { member, staffDb, reader, worldId }: WorldContext,
+  request: Request,
+): Promise<Response> {
   let given: ReturnType<typeof readFilters>;
   try {
     given = readFilters(request);
@@ -47,15 +46,10 @@ export async function exportLedger({ session, staffDb, reader }: Context, reques
     return new Response("In this link, from, to and minValue must be whole numbers.", { status: 400 });
   }
   const typed = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
-  try {
-    const first = await reader.ledger.entries(typed);
-    // By id, since the audit log is never rewritten and a name may have to be erased.
-    const filters = { ...typed, player: first.playerId };
-    appendStaffAudit(staffDb, { action: "ledger.export", actor: session.member.name, details: { filters } });
-    const readPage = async (cursor?: string) => (cursor ? reader.ledger.entries({ ...filters, cursor }) : first);
-    return csvDownload("ledger", streamPages(COLUMNS, readPage));
-  } catch (error) {
-    if (!(error instanceof TRPCError) || error.code === "INTERNAL_SERVER_ERROR") throw error;
-    return new Response(translateError(error).message, { status: getHTTPStatusCodeFromError(error) });
-  }
+  const first = await reader.ledger.entries(typed);
+  // By id, since the audit log is never rewritten and a name may have to be erased.
+  const filters = { ...typed, player: first.playerId };
+  appendStaffAudit(staffDb, { action: "ledger.export", actor: member.name, worldId, details: { filters } });
+  const readPage = async (cursor?: string) => (cursor ? reader.ledger.entries({ ...filters, cursor }) : first);
+  return csvDownload("ledger", streamPages(COLUMNS, readPage));
 }

@@ -8,7 +8,7 @@ import { Button, buttonClass } from "../ui/button";
 import { FilterBar, NoMatches, SelectFilter, TextFilter, TimeFilter } from "../ui/filters";
 import { formatNumber, formatTime, plural } from "../ui/format";
 import { ItemSummary } from "../ui/item";
-import { IdLink } from "../ui/links";
+import { IdLink, useWorldHref } from "../ui/links";
 import { Page } from "../ui/page";
 import { PagedTable } from "../ui/paged-table";
 import { Empty } from "../ui/query-view";
@@ -85,6 +85,7 @@ export function LedgerPage() {
   const firstPage = useQuery(trpc.ledger.transactions.queryOptions(filters, STILL));
   const query = useQuery(trpc.ledger.transactions.queryOptions({ ...filters, cursor: paging.cursor }, STILL));
   const { searchedBackToMs = null, prunedBeforeMs = null } = query.data ?? {};
+  const hrefIn = useWorldHref();
   const minValue = bind("minValue");
 
   function refresh() {
@@ -99,7 +100,7 @@ export function LedgerPage() {
         Refresh
       </Button>
       {firstPage.data && (
-        <a href={exportHref({ ...filters, cursor: firstPage.data.cursor })} download className={buttonClass()}>
+        <a href={hrefIn(exportHref({ ...filters, cursor: firstPage.data.cursor }))} download className={buttonClass()}>
           <Download />
           Export CSV
         </a>

@@ -2,7 +2,10 @@
 import type { NamedPlace } from "@sexton/reader";
 import type { SinkName, SourceName } from "@sexton/sim";
 import { ArrowRight } from "lucide-react";
-import { IdLink, TileLink } from "../ui/links";
+import type { ReactNode } from "react";
+import { IdLink, Link, TileLink } from "../ui/links";
+import { InWorld, useWorldId, useWorlds, WorldBadge } from "../ui/worlds";
+import { crossingHref } from "./filters";
 
 export const SOURCES: Record<SourceName, string> = {
   grant: "Granted by the game",
@@ -15,6 +18,8 @@ export const SOURCES: Record<SourceName, string> = {
   compensation: "Compensation",
   import: "Imported",
   test: "Made for a test",
+  hop: "Hop from another world",
+  parcel: "Parcel from another world",
 };
 
 export const SINKS: Record<SinkName, string> = {
@@ -27,10 +32,57 @@ export const SINKS: Record<SinkName, string> = {
   on_death: "Destroyed on death",
   removed: "Removed by the game",
   reclaimed: "Reclaimed by staff",
+  retired: "Retired with a stale copy",
+  hop: "Hop to another world",
+  parcel: "Parcel to another world",
 };
 
-export function PlaceName({ place }: { place: NamedPlace }) {
-  const { kind, id, name, container, tileKey, deathId } = place;
+type Crossing = NonNullable<NamedPlace["crossing"]>;
+
+/** A link into another world, or plain text if the member can't go there. */
+export function WorldLink({ world, href, children }: { world: string; href: string; children?: ReactNode }) {
+  if (!useWorlds().includes(world)) return <bdi>{children ?? world}</bdi>;
+  return (
+    <Link href={href} world={world} className="link">
+      <bdi>{children ?? world}</bdi>
+    </Link>
+  );
+}
+
+/** Leads to the transaction at the other end, and names its world unless it is given other words. */
+export function CrossingLink({ crossing, children }: { crossing: Crossing; children?: ReactNode }) {
+  return (
+    <WorldLink world={crossing.worldId} href={crossingHref(crossing.id)}>
+      {children}
+    </WorldLink>
+  );
+}
+
+function CrossingName({ place: { kind, id }, crossing }: { place: NamedPlace; crossing: Crossing }) {
+  if (crossing.calledBack) return <CrossingLink crossing={crossing}>A hop that was called back</CrossingLink>;
+  return (
+    <span>
+      {id === "hop" ? "Hop" : "Parcel"} {kind === "sink" ? "to" : "from"} <CrossingLink crossing={crossing} />
+    </span>
+  );
+}
+
+/** A place of a trace may be in another world than the page's, and then says so. */
+export function PlaceName({ place }: { place: NamedPlace & { worldId?: string } }) {
+  const pageWorldId = useWorldId();
+  const { worldId = pageWorldId, crossing } = place;
+  if (crossing) return <CrossingName {...{ place, crossing }} />;
+  if (worldId === undefined || worldId === pageWorldId) return <NameInItsWorld place={place} />;
+  return (
+    <InWorld id={worldId}>
+      <NameInItsWorld place={place} /> <WorldBadge id={worldId} />
+    </InWorld>
+  );
+}
+
+function NameInItsWorld({ place }: { place: NamedPlace }) {
+  const { kind, id, name, container, tileKey, deathId, reason } = place;
+  if (kind === "source" && id === "hop" && reason === "revived copy") return <span>A retired copy, revived</span>;
   switch (kind) {
     case "player":
       return (

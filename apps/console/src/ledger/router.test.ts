@@ -1,6 +1,7 @@
 import { tinyCatalog } from "@sexton/sim/testing";
 import { afterAll, expect, test } from "vitest";
 import { openStoredWorld } from "../frame/testing";
+import { worldDownload } from "../server/download";
 import { exportLedger } from "./csv";
 import { exportHref } from "./filters";
 import { layOut } from "./trace/layout";
@@ -37,8 +38,10 @@ test("a filter that meets one side of a trade shows both", async () => {
 });
 
 test("an export has the entries of the rows shown, as text, and is audited", async () => {
-  const download = (href) =>
-    exportLedger({ ...app, session: { member: { name: "Vera" } } }, new Request(`http://console${href}`));
+  const download = (href, session = { member: { name: "Vera", role: "viewer", worlds: null } }) =>
+    worldDownload({ ...app, session }, "read", "ledger.export", (context) =>
+      exportLedger(context, new Request(`http://console${href}`)),
+    );
   const { cursor } = await viewer.ledger.transactions({ item: "shark", player: "Mule Two" });
   app.tick([{ type: "item.grant", playerId: "p2", itemId: "shark", quantity: 1 }]);
   const lines = (await (await download(exportHref({ item: "shark", player: "Mule Two", cursor }))).text())
@@ -49,7 +52,7 @@ test("an export has the entries of the rows shown, as text, and is audited", asy
 
   expect((await download("/api/ledger.csv?from=yesterday")).status).toBe(400);
   expect((await download("/api/ledger.csv?player=nobody")).status).toBe(404);
-  expect((await exportLedger(app, new Request("http://console/api/ledger.csv"))).status).toBe(401);
+  expect((await download("/api/ledger.csv", null)).status).toBe(401);
   expect((await viewer.audit.entries({ action: "ledger.export" })).rows).toMatchObject([
     { actor: "Vera", details: { filters: { player: "p2" } } },
   ]);

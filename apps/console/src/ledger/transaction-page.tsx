@@ -3,11 +3,10 @@
 import { totalValue } from "@sexton/sim";
 import { useQuery } from "@tanstack/react-query";
 import { Waypoints } from "lucide-react";
-import Link from "next/link";
 import { type Outputs, trpc } from "../ui/api";
 import { buttonClass } from "../ui/button";
 import { formatNumber } from "../ui/format";
-import { IdLink, useIdParam } from "../ui/links";
+import { IdLink, Link, useIdParam } from "../ui/links";
 import { Notice } from "../ui/notice";
 import { Fact, Facts, Page, Section } from "../ui/page";
 import { RecordPage } from "../ui/record-page";
@@ -19,7 +18,7 @@ import { FromTo } from "./places";
 
 type Transaction = Outputs["ledger"]["transaction"];
 
-const LEDGER = { href: "/ledger", label: "Ledger" };
+export const LEDGER = { href: "/ledger", label: "Ledger" };
 
 const COLUMNS: Column<Transaction["moves"][number]>[] = [
   { header: "From and to", wrap: true, cell: (move) => <FromTo {...move} /> },
@@ -37,7 +36,7 @@ function TraceLinks({ id, moves }: Transaction) {
   }));
   if (between.some(({ from }) => from.kind !== "player")) links.push({ label: "Trace all of it" });
   return links.map(({ player, label }) => (
-    <Link key={player ?? ""} href={traceHref({ transaction: id, player })} prefetch={false} className={buttonClass()}>
+    <Link key={player ?? ""} href={traceHref({ transaction: id, player })} className={buttonClass()}>
       <Waypoints />
       {label}
     </Link>
@@ -45,7 +44,10 @@ function TraceLinks({ id, moves }: Transaction) {
 }
 
 export function TransactionPage() {
-  const id = useIdParam();
+  return <TransactionView id={useIdParam()} />;
+}
+
+export function TransactionView({ id }: { id: string }) {
   const query = useQuery(trpc.ledger.transaction.queryOptions({ id }));
   return (
     <RecordPage query={query} title={`Transaction ${id}`} parent={LEDGER}>

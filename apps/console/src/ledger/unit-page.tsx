@@ -4,7 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { LIVE, LIVE_LIST, type Outputs, trpc } from "../ui/api";
 import { Badge } from "../ui/badge";
 import { formatData } from "../ui/item";
-import { IdLink, useIdParam } from "../ui/links";
+import { hrefOf, IdLink, useIdParam } from "../ui/links";
 import { Fact, Facts, Page, Section } from "../ui/page";
 import { PagedTable, usePaging } from "../ui/paged-table";
 import { Empty } from "../ui/query-view";
@@ -12,7 +12,7 @@ import { RecordPage } from "../ui/record-page";
 import type { Column } from "../ui/table";
 import { TickTime } from "../ui/time";
 import { TransactionLink, WHEN } from "./cells";
-import { FromTo, PlaceName } from "./places";
+import { FromTo, PlaceName, WorldLink } from "./places";
 
 type Entry = Outputs["ledger"]["unitLife"]["rows"][number];
 
@@ -55,6 +55,23 @@ function Life({ instanceId }: { instanceId: string }) {
   );
 }
 
+function LastPlace({ instanceId, place }: { instanceId: string; place: Entry["to"] }) {
+  const { kind, crossed, crossing } = place;
+  return (
+    <Fact label={crossed ? "It left by" : kind === "sink" ? "Its end" : "Where it is"}>
+      <PlaceName place={place} />
+      {crossing && (
+        <>
+          {" · "}
+          <WorldLink world={crossing.worldId} href={hrefOf("unit", instanceId)}>
+            Its life goes on in {crossing.worldId}
+          </WorldLink>
+        </>
+      )}
+    </Fact>
+  );
+}
+
 export function UnitPage() {
   const instanceId = useIdParam();
   const query = useQuery(trpc.ledger.unit.queryOptions({ instanceId }, LIVE));
@@ -65,17 +82,21 @@ export function UnitPage() {
           title={last.item.name}
           description={`Unit ${instanceId}`}
           parent={LEDGER}
-          badges={last.to.kind === "sink" && <Badge tone="bad">Destroyed</Badge>}
+          badges={
+            last.to.crossed ? (
+              <Badge tone="accent">Left this world</Badge>
+            ) : (
+              last.to.kind === "sink" && <Badge tone="bad">Destroyed</Badge>
+            )
+          }
         >
           <Section title="Details">
             <Facts>
-              <Fact label={last.to.kind === "sink" ? "Its end" : "Where it is"}>
-                <PlaceName place={last.to} />
-              </Fact>
+              <LastPlace instanceId={instanceId} place={last.to} />
               <Fact label="Data">
                 <bdi>{formatData(last.item.data)}</bdi>
               </Fact>
-              <Fact label="Created">
+              <Fact label={first.from.crossed ? "First came by" : "Created"}>
                 <PlaceName place={first.from} />, <TickTime {...first} />
               </Fact>
               {first.copyOf !== null && (

@@ -25,6 +25,7 @@ export const CAUSES: Record<DestructionCause, string> = {
   on_death: "always destroyed on death",
   removed: "removed by the game",
   reclaimed: "reclaimed by staff",
+  retired: "retired with a stale copy",
 };
 
 export function FateBadge({ fate }: { fate: ShownFate }) {

@@ -4,6 +4,7 @@ import type { ItemStack, Page } from "@sexton/protocol";
 import {
   type AccountKind,
   containerOf,
+  crossesWorlds,
   isContainerKind,
   isHoldingKind,
   itemKey,
@@ -13,6 +14,7 @@ import {
 import { type Db, readTogether } from "@sexton/sqlite";
 import { budgetOf } from "../ledger/budget.ts";
 import { readFirstEntry, scanEntries } from "../ledger/read.ts";
+import { type Crossing, readCrossing } from "../tracing/crossings.ts";
 import { readDeathsPlayer } from "../world/deaths.ts";
 import { readMeta } from "../world/meta.ts";
 import { type DropOutcome, readDropOutcome } from "./drop-outcomes.ts";
@@ -31,9 +33,11 @@ const LOSSES = [
   "reclaimed",
   "confiscated",
   "taken_back",
+  "retired",
 ] as const;
 type Loss = (typeof LOSSES)[number];
-export type Activity = Gain | Owed | Loss | "equipped" | "unequipped" | "moved" | "updated";
+type Travel = "hopped_out" | "hopped_in" | "called_back" | "revived" | "parcel_out" | "parcel_in" | "set_aside";
+export type Activity = Gain | Owed | Loss | Travel | "equipped" | "unequipped" | "moved" | "updated";
 
 export interface HistoryLine {
   /** Of its oldest ledger entry. */
@@ -53,9 +57,19 @@ export interface HistoryLine {
   tileKey: string | null;
   /** For a drop. */
   outcome: DropOutcome | null;
+  /** For a hop or a parcel. */
+  crossing: Crossing | null;
+}
+
+function activityOfCrossing({ fromKind, fromId, toId, reason }: LedgerEntry): Activity {
+  if (fromKind !== "source") return toId === "hop" ? "hopped_out" : "parcel_out";
+  if (fromId === "parcel") return "parcel_in";
+  if (reason === "revived copy") return "revived";
+  return reason === "hop taken back" ? "called_back" : "hopped_in";
 }
 
 function activityOf(entry: LedgerEntry, playerId: string): Activity {
+  if (crossesWorlds(entry)) return activityOfCrossing(entry);
   if (isHoldingKind(entry.fromKind) && entry.fromId === playerId) return activityOfGiver(entry);
   if (entry.toKind === "delivery") {
     if (entry.fromKind === "source" && entry.fromId === "compensation") return "compensated";
@@ -87,11 +101,13 @@ function activityOfGiver(entry: LedgerEntry): Activity {
   if (isTakenByStaff(entry)) return "taken_back";
   if (toKind === "sink" && toId === "confiscated") return "confiscated";
   if (toKind === "sink" && toId === "reclaimed") return "reclaimed";
+  if (toKind === "sink" && toId === "retired") return "retired";
   if (deathId !== null) return "died";
   if (toKind === "sink") return toId === "exchange" ? "exchanged_out" : "consumed";
   if (toKind === "ground") return "dropped";
   if (toId !== fromId) return "gave";
   if (toKind === fromKind) return "updated";
+  if (toKind === "delivery" && entry.reason === "namesake") return "set_aside";
   if (isContainerKind(fromKind) || isContainerKind(toKind)) return "moved";
   if (toKind !== "inventory") return "equipped";
   return fromKind === "delivery" ? "delivered" : "unequipped";
@@ -105,6 +121,8 @@ const isArrangement = ({ fromKind, fromId, toKind, toId, instanceId }: LedgerEnt
 const WHOLE_LOADOUT: readonly Activity[] = ["died", "imported", "looted", "reclaimed", "confiscated", "taken_back"];
 
 function placesOf(entry: LedgerEntry, activity: Activity, playerId: string): Pick<HistoryLine, "from" | "to"> {
+  // All that a character has goes together, containers too.
+  if (crossesWorlds(entry) || activity === "retired" || activity === "set_aside") return { from: null, to: null };
   const placeOf = (kind: AccountKind, id: string) => {
     if (!isHoldingKind(kind) || id !== playerId) return null;
     return isContainerKind(kind) || !WHOLE_LOADOUT.includes(activity) ? containerOf(kind) : null;
@@ -118,7 +136,7 @@ function lineKey(entry: LedgerEntry, activity: Activity, playerId: string): stri
   const ofDrop = activity === "dropped" ? [itemKey(entry), entry.tileKey] : [];
   const traders = ["gave", "received", "taken_back", "returned"].includes(activity) ? [entry.fromId, entry.toId] : [];
   return JSON.stringify([
-    entry.tick,
+    crossesWorlds(entry) ? entry.transaction : entry.tick,
     activity,
     entry.reason,
     entry.deathId,
@@ -160,6 +178,7 @@ function toLine(db: Db, playerId: string, { oldest, entries }: Run): HistoryLine
     other,
     tileKey,
     outcome,
+    crossing: (crossesWorlds(oldest) && readCrossing(db, playerId, oldest.transaction ?? id)) || null,
   };
 }
 

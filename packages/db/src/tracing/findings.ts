@@ -2,8 +2,10 @@
 import type { ItemStack } from "@sexton/protocol";
 import { type LedgerEntry, toItem, totalItems } from "@sexton/sim";
 import type { Db } from "@sexton/sqlite";
+import { type CrossingRun, readCrossingRuns } from "./crossings.ts";
 import type { Stop } from "./holders.ts";
 import { leaves, type Place, placeKey, placeOf, reaches } from "./places.ts";
+import { type Run, unitsIn } from "./queue.ts";
 import { readTransaction, transactionIdOf } from "./transactions.ts";
 
 export interface Flow {
@@ -21,15 +23,19 @@ export interface Flow {
 
 export interface End {
   place: Place;
-  /** `held`: they are there now. `gone`: the game took them. Otherwise they were last seen there. */
-  state: "held" | "gone" | Stop;
+  /** `held`: there now. `gone`: the game took them. `crossed`: they left the world. Otherwise last seen there. */
+  state: "held" | "gone" | "crossed" | Stop;
   items: ItemStack[];
+  /** Which of the crossing's units they were, for the trace to go on from at its other end. */
+  runs?: CrossingRun[];
 }
 
 export class Findings {
   readonly #db: Db;
   readonly #flows = new Map<string, Flow>();
   readonly #ends = new Map<string, End>();
+  /** By entry, of the crossings that have been met. */
+  readonly #crossingRuns = new Map<number, CrossingRun>();
   #last: { id: number; entries: LedgerEntry[] } | undefined;
 
   constructor(db: Db) {
@@ -58,16 +64,32 @@ export class Findings {
   }
 
   ended(place: Place, state: End["state"], item: ItemStack, quantity: number): void {
-    if (quantity === 0) return;
-    const key = `${state} ${placeKey(place)}`;
-    const end = this.#ends.get(key) ?? { place, state, items: [] };
-    this.#ends.set(key, end);
-    end.items.push(toItem(item, quantity));
+    if (quantity > 0) this.#endAt(place, state).items.push(toItem(item, quantity));
+  }
+
+  /** These runs of an entry's units left the world. */
+  crossed(entry: LedgerEntry, runs: readonly Run[]): void {
+    if (!this.#crossingRuns.has(entry.id))
+      for (const run of readCrossingRuns(this.#db, transactionIdOf(entry))) this.#crossingRuns.set(run.entry.id, run);
+    const whole = this.#crossingRuns.get(entry.id);
+    if (!whole) throw new Error(`Ledger entry ${entry.id} is missing from its transaction`);
+    const end = this.#endAt(placeOf(entry, "to"), "crossed");
+    end.items.push(toItem(entry, unitsIn(runs)));
+    end.runs ??= [];
+    for (const run of runs)
+      end.runs.push({ key: whole.key, start: whole.start + run.start, end: whole.start + run.end });
   }
 
   summed(): { flows: Flow[]; ends: End[] } {
     const sum = <Row extends { items: ItemStack[] }>(row: Row) => ({ ...row, items: totalItems(row.items) });
     return { flows: [...this.#flows.values()].map(sum), ends: [...this.#ends.values()].map(sum) };
+  }
+
+  #endAt(place: Place, state: End["state"]): End {
+    const key = `${state} ${placeKey(place)}`;
+    const end = this.#ends.get(key) ?? { place, state, items: [] };
+    this.#ends.set(key, end);
+    return end;
   }
 
   #givenBack({ transaction: id, reason }: LedgerEntry, { from, to }: Flow): LedgerEntry[] | undefined {

@@ -1,4 +1,5 @@
 // Transactions, and where their units went.
+export * from "./crossings.ts";
 export type { End, Flow } from "./findings.ts";
 export * from "./places.ts";
 export * from "./trace.ts";

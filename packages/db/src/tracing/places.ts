@@ -1,4 +1,4 @@
-import { isHoldingKind, type LedgerEntry } from "@sexton/sim";
+import { crossesWorlds, isHoldingKind, type LedgerEntry } from "@sexton/sim";
 
 /** One side of an entry as staff think of it: all of a player's accounts are one place, as are both parts of a lock. */
 export interface Place {
@@ -10,6 +10,8 @@ export interface Place {
   deathId?: string;
   /** Why a source gave or a sink took. */
   reason?: string;
+  /** Of the source or sink of a hop or a parcel, each of which is a place of its own. */
+  crossed?: { playerId: string; transaction: number };
 }
 
 export type Side = "from" | "to";
@@ -20,13 +22,19 @@ export const accountOf = (entry: LedgerEntry, side: Side) =>
 export function placeOf(entry: LedgerEntry, side: Side): Place {
   const { kind, id } = accountOf(entry, side);
   if (isHoldingKind(kind)) return { kind: "player", id };
-  if (kind === "source" || kind === "sink") return { kind, id, reason: entry.reason };
+  if (kind === "source" || kind === "sink") {
+    const { reason, transaction = entry.id } = entry;
+    const playerId = side === "from" ? entry.toId : entry.fromId;
+    return { kind, id, reason, ...(crossesWorlds(entry) && { crossed: { playerId, transaction } }) };
+  }
   if (kind === "ground") return { kind, id, tileKey: entry.tileKey ?? undefined };
   return { kind: kind === "kept" ? "lock" : kind, id, deathId: entry.deathId ?? undefined };
 }
 
-export const placeKey = ({ kind, id, reason }: Place): string =>
-  reason === undefined ? `${kind} ${id}` : `${kind} ${id} ${reason}`;
+export function placeKey({ kind, id, reason, crossed }: Place): string {
+  const detail = crossed?.transaction ?? reason;
+  return detail === undefined ? `${kind} ${id}` : `${kind} ${id} ${detail}`;
+}
 
 export const leaves = (entry: LedgerEntry, playerId: string): boolean =>
   entry.fromId === playerId && isHoldingKind(entry.fromKind);

@@ -1,9 +1,10 @@
 // Follows units from holder to holder, in the order of the ledger.
 import type { ItemStack } from "@sexton/protocol";
-import { type LedgerEntry, toItem, totalItems } from "@sexton/sim";
+import { crossesWorlds, groupBy, type LedgerEntry, toItem, totalItems } from "@sexton/sim";
 import type { Db } from "@sexton/sqlite";
 import { type EntryQuery, scanEntries } from "../ledger/read.ts";
 import { readMeta } from "../world/meta.ts";
+import { type CrossingId, type CrossingRun, findCrossingTransaction, readCrossingRuns } from "./crossings.ts";
 import { type End, Findings, type Flow } from "./findings.ts";
 import { Holders } from "./holders.ts";
 import { changesHands, leaves, placeOf } from "./places.ts";
@@ -37,8 +38,8 @@ class Steps {
   readonly #byEntry = new Map<number, Step>();
   readonly #newestFirst: Step[];
 
-  constructor(starts: readonly LedgerEntry[]) {
-    this.#newestFirst = starts.map((entry) => ({ entry, runs: [], isStart: true })).reverse();
+  constructor(first: readonly Step[]) {
+    this.#newestFirst = first.toSorted((a, b) => b.entry.id - a.entry.id);
     for (const step of this.#newestFirst) this.#byEntry.set(step.entry.id, step);
   }
 
@@ -55,11 +56,51 @@ class Steps {
   }
 }
 
-/** Where the units of `starts`, which are oldest first, have gone. Call inside `readTogether`. */
+/** Where the units of `starts` have gone. Call inside `readTogether`. */
 export function traceEntries(db: Db, starts: readonly LedgerEntry[], limits: TraceLimits): Trace {
+  const first = starts.filter(changesHands).map((entry) => ({ entry, runs: [], isStart: true }));
+  return follow(db, first, limits);
+}
+
+/** Traced units that left a world for this one. */
+export interface Arrival {
+  id: CrossingId;
+  runs: CrossingRun[];
+}
+
+/** The transaction that brought them in. `absent`: none did. `pruned`: it is no longer whole. */
+export type Landing = number | "absent" | "pruned";
+
+/** Goes on with a trace from another world, with a landing for each arrival. Call inside `readTogether`. */
+export function traceArrivals(
+  db: Db,
+  arrivals: readonly Arrival[],
+  limits: TraceLimits,
+): Trace & { landings: Landing[] } {
+  const landed = arrivals.map((arrival) => land(db, arrival));
+  const first = landed.flatMap(({ steps }) => steps);
+  return { ...follow(db, first, limits), landings: landed.map(({ landing }) => landing) };
+}
+
+function land(db: Db, { id, runs }: Arrival): { landing: Landing; steps: Step[] } {
+  const transaction = findCrossingTransaction(db, id);
+  if (transaction === undefined) return { landing: "absent", steps: [] };
+  const byKey = groupBy(runs, ({ key }) => key);
+  const steps = readCrossingRuns(db, transaction).flatMap(({ entry, key, start, end }) => {
+    const within = (byKey.get(key) ?? [])
+      .map((run) => ({ start: Math.max(run.start, start) - start, end: Math.min(run.end, end) - start }))
+      .filter((run) => run.start < run.end);
+    return entry.fromKind === "source" && within.length > 0 ? [{ entry, runs: within, isStart: false }] : [];
+  });
+  if (unitsIn(steps.flatMap((step) => step.runs)) === unitsIn(runs)) return { landing: transaction, steps };
+  // After a restore, two transfers can have one number.
+  return { landing: transaction <= readMeta(db).prunedThroughEntry ? "pruned" : "absent", steps: [] };
+}
+
+function follow(db: Db, first: readonly Step[], limits: TraceLimits): Trace {
   const deadline = performance.now() + limits.budgetMs;
-  const holders = new Holders(db, readMeta(db), [...new Set(starts.map(({ itemId }) => itemId))], deadline);
-  const steps = new Steps(starts.filter(changesHands));
+  const holders = new Holders(db, readMeta(db), [...new Set(first.map(({ entry }) => entry.itemId))], deadline);
+  const steps = new Steps(first);
   const findings = new Findings(db);
   const items: ItemStack[] = [];
   const transactions = new Set<number>();
@@ -79,6 +120,10 @@ export function traceEntries(db: Db, starts: readonly LedgerEntry[], limits: Tra
     transactions.add(transactionIdOf(entry));
     findings.moved(entry, units);
 
+    if (entry.toKind === "sink" && crossesWorlds(entry)) {
+      findings.crossed(entry, runs);
+      continue;
+    }
     const receiver = entry.toKind === "sink" ? "gone" : holders.receiverOf(entry);
     if (typeof receiver === "string") {
       findings.ended(placeOf(entry, "to"), receiver, entry, units);
@@ -97,16 +142,17 @@ export interface Losses {
   complete: boolean;
 }
 
-/** All that left a player in a window, oldest first. Call inside `readTogether`. */
+/** All that a player parted with in a window, oldest first, which a hop is not. Call inside `readTogether`. */
 export function readLosses(
   db: Db,
   window: Pick<EntryQuery, "fromMs" | "toMs"> & { playerId: string },
   { mostTransactions, budgetMs }: TraceLimits,
 ): Losses {
   const deadline = performance.now() + budgetMs;
+  const isLoss = (entry: LedgerEntry) => leaves(entry, window.playerId) && changesHands(entry) && !crossesWorlds(entry);
   const entries: LedgerEntry[] = [];
   for (const batch of scanEntries(db, window)) {
-    entries.push(...batch.entries.filter((entry) => leaves(entry, window.playerId) && changesHands(entry)));
+    entries.push(...batch.entries.filter(isLoss));
     if (batch.rest && (entries.length >= mostTransactions || performance.now() >= deadline))
       return { entries, complete: false };
   }

@@ -1,11 +1,17 @@
 import { readEntryPage } from "@sexton/db/ledger";
-import { findTransaction, readPrunedBeforeMs, readUnit, searchTransactions } from "@sexton/db/tracing";
+import {
+  findCrossingTransaction,
+  findTransaction,
+  readPrunedBeforeMs,
+  readUnit,
+  searchTransactions,
+} from "@sexton/db/tracing";
 import { searchItems } from "@sexton/sim";
 import { z } from "zod";
 import { notFound, question, router } from "../question.ts";
 import type { World } from "../world-file.ts";
 import { findPlayer } from "./find-player.ts";
-import { noTransaction, traceStartSchema, viewTrace } from "./trace.ts";
+import { arrivalsSchema, crossingIdSchema, noTransaction, traceStartSchema, viewArrivals, viewTrace } from "./trace.ts";
 import { valueOfTransaction, viewEntry, viewTransaction } from "./views.ts";
 
 const LIST_ROWS = 50;
@@ -101,5 +107,10 @@ export const ledgerRouter = router({
     return { rows: entries.map((entry) => viewEntry(world, entry)), nextCursor: rest && String(rest.before) };
   }),
 
+  /** The number of the transaction at this world's end of a hop or a parcel, or null. */
+  crossing: question(crossingIdSchema, ({ db }, id) => findCrossingTransaction(db, id) ?? null),
+
   trace: question(traceStartSchema, viewTrace),
+
+  traceArrivals: question(arrivalsSchema, viewArrivals),
 });

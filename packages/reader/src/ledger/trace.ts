@@ -9,10 +9,12 @@ import {
   placeOf,
   readLosses,
   readPrunedBeforeMs,
+  type Trace,
+  traceArrivals,
   traceEntries,
 } from "@sexton/db/tracing";
 import type { ItemStack } from "@sexton/protocol";
-import { totalValue } from "@sexton/sim";
+import { crossesWorlds, totalValue } from "@sexton/sim";
 import { z } from "zod";
 import { nameItems } from "../items.ts";
 import { notFound } from "../question.ts";
@@ -49,7 +51,10 @@ function readStart({ db }: World, { transaction, player, from, to }: Start): Los
   const entries = (findTransaction(db, transaction) ?? noTransaction(transaction)).filter(
     (entry) => changesHands(entry) && (!named || leaves(entry, named.playerId)),
   );
-  const givers = entries.map((entry) => placeOf(entry, "from")).filter(({ kind }) => kind === "player");
+  const givers = entries
+    .filter((entry) => !crossesWorlds(entry))
+    .map((entry) => placeOf(entry, "from"))
+    .filter(({ kind }) => kind === "player");
   const [playerId, another] = new Set(givers.map(({ id }) => id));
   const victim = playerId === undefined || another ? null : { playerId, name: readPlayerName(db, playerId) };
   return { entries, complete: true, victim };
@@ -58,9 +63,7 @@ function readStart({ db }: World, { transaction, player, from, to }: Start): Los
 export const noTransaction = (id: number) =>
   notFound(`The ledger has no transaction ${id}. If it is an old one, it may have been pruned.`);
 
-export function viewTrace(world: World, start: Start) {
-  const { entries, complete, victim } = readStart(world, start);
-  const trace = traceEntries(world.db, entries, LIMITS);
+function viewFindings(world: World, trace: Trace) {
   const named = (items: ItemStack[]) => nameItems(world.catalog, items);
   const valued = (stacks: ItemStack[]) => {
     const items = named(stacks);
@@ -70,24 +73,13 @@ export function viewTrace(world: World, start: Start) {
   const paid = new Map<string, ItemStack[]>();
   for (const { to, inReturn } of trace.flows)
     if (inReturn) paid.set(placeKey(to), [...(paid.get(placeKey(to)) ?? []), ...inReturn]);
-  const ends = trace.ends.map(({ place, state, items }) => {
+  const ends = trace.ends.map(({ place, items, ...end }) => {
     const gave = paid.get(placeKey(place));
-    return { place: viewPlace(world, place), state, ...valued(items), gave: gave ? named(gave) : null };
+    return { ...end, place: viewPlace(world, place), ...valued(items), gave: gave ? named(gave) : null };
   });
-
-  const prunedBeforeMs = readPrunedBeforeMs(world.db);
-  const startsPruned =
-    start.transaction === undefined
-      ? prunedBeforeMs !== null && (start.from ?? 0) < prunedBeforeMs
-      : start.transaction <= world.meta.prunedThroughEntry;
   return {
-    victim,
     ...valued(trace.items),
     transactions: trace.transactions,
-    /** Set when the window held too much: the time of the last loss that was traced, or else the window's start. */
-    windowReadToMs: complete ? null : (entries.at(-1)?.timeMs ?? start.from ?? null),
-    /** Set when the trace starts in history that has been pruned. */
-    prunedBeforeMs: startsPruned ? prunedBeforeMs : null,
     ends: ends.sort((a, b) => b.value - a.value),
     flows: trace.flows.map(({ from, to, items, inReturn, ...flow }) => ({
       ...flow,
@@ -97,4 +89,36 @@ export function viewTrace(world: World, start: Start) {
       inReturn: inReturn && named(inReturn),
     })),
   };
+}
+
+export function viewTrace(world: World, start: Start) {
+  const { entries, complete, victim } = readStart(world, start);
+  const prunedBeforeMs = readPrunedBeforeMs(world.db);
+  const startsPruned =
+    start.transaction === undefined
+      ? prunedBeforeMs !== null && (start.from ?? 0) < prunedBeforeMs
+      : start.transaction <= world.meta.prunedThroughEntry;
+  return {
+    victim,
+    ...viewFindings(world, traceEntries(world.db, entries, LIMITS)),
+    /** Set when the window held too much: the time of the last loss that was traced, or else the window's start. */
+    windowReadToMs: complete ? null : (entries.at(-1)?.timeMs ?? start.from ?? null),
+    /** Set when the trace starts in history that has been pruned. */
+    prunedBeforeMs: startsPruned ? prunedBeforeMs : null,
+  };
+}
+
+export const crossingIdSchema = z.union([
+  z.object({ playerId: z.string(), home: z.string(), hop: z.int() }),
+  z.object({ parcelId: z.string() }),
+]);
+
+const runSchema = z.object({ key: z.string(), start: z.int().min(0), end: z.int().min(1) });
+export const arrivalsSchema = z.array(z.object({ id: crossingIdSchema, runs: z.array(runSchema) }));
+
+/** The part of a trace that lies in this world, after its units came from another. */
+export function viewArrivals(world: World, arrivals: z.output<typeof arrivalsSchema>) {
+  const trace = traceArrivals(world.db, arrivals, LIMITS);
+  const { transactions, ends, flows } = viewFindings(world, trace);
+  return { transactions, ends, flows, landings: trace.landings };
 }

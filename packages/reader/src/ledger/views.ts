@@ -2,9 +2,11 @@
 import { readPlayerName } from "@sexton/db/live";
 import {
   accountOf,
+  type Crossing,
   type Place,
   placeKey,
   placeOf,
+  readCrossing,
   type Side,
   type Transaction,
   transactionIdOf,
@@ -16,14 +18,28 @@ import type { World } from "../world-file.ts";
 
 export interface NamedPlace extends Place {
   key: string;
-  /** A player's name, and otherwise the id. */
+  /** A player's name, the world at the other end of a hop or a parcel, and otherwise the id. */
   name: string;
   /** Which of a player's accounts, where that is known. */
   container?: string;
+  crossing?: Crossing;
 }
 
-export function viewPlace({ db }: World, place: Place): NamedPlace {
-  return { ...place, key: placeKey(place), name: place.kind === "player" ? readPlayerName(db, place.id) : place.id };
+/** By transaction, for one answer, since a hop with a full bank has the same crossing on each of its entries. */
+const crossings = new WeakMap<World, Map<number, Crossing | undefined>>();
+
+function crossingOf(world: World, { playerId, transaction }: NonNullable<Place["crossed"]>): Crossing | undefined {
+  const known = crossings.get(world) ?? new Map();
+  crossings.set(world, known);
+  if (!known.has(transaction)) known.set(transaction, readCrossing(world.db, playerId, transaction));
+  return known.get(transaction);
+}
+
+export function viewPlace(world: World, place: Place): NamedPlace {
+  const { kind, id, crossed } = place;
+  const crossing = crossed && crossingOf(world, crossed);
+  const name = kind === "player" ? readPlayerName(world.db, id) : (crossing?.worldId ?? id);
+  return { ...place, key: placeKey(place), name, ...(crossing && { crossing }) };
 }
 
 export function viewSide(world: World, entry: LedgerEntry, side: Side): NamedPlace {

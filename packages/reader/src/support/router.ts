@@ -1,3 +1,6 @@
+import { readCensus } from "@sexton/db";
+import { readFence } from "@sexton/db/hops";
+import { summariseLastMinute } from "@sexton/db/ops";
 import {
   listDeaths,
   listDeathsOf,
@@ -16,6 +19,7 @@ import { toPage, ZONE_TYPES } from "@sexton/protocol";
 import { searchItems } from "@sexton/sim";
 import { z } from "zod";
 import { notFound, question, router } from "../question.ts";
+import { viewLeftBehind } from "./left-behind.ts";
 import { matching, viewHit, viewPlayer, viewSlots, withNamedItems } from "./views.ts";
 
 const SEARCH_HITS = 8;
@@ -36,6 +40,15 @@ const cursor = z
 const ofPlayer = z.object({ playerId: z.string(), cursor });
 
 export const supportRouter = router({
+  /** This world's row in the overview of a fleet. */
+  vitals: question(z.void(), ({ db, meta: { tick, timeMs } }) => ({
+    tick,
+    timeMs,
+    playersOnline: readCensus(db).playersOnline,
+    slowTicks: summariseLastMinute(db, Date.now()).overruns,
+    fenced: readFence(db) !== null,
+  })),
+
   search: question(z.object({ text }), ({ db, catalog }, input) => {
     const found = searchPlayers(db, input.text, SEARCH_HITS + 1);
     const players = found.slice(0, SEARCH_HITS);
@@ -72,6 +85,8 @@ export const supportRouter = router({
       return { ...toPage(rest, CONTAINER_ROWS, (last) => last.slot), total: found.length };
     },
   ),
+
+  leftBehind: question(z.object({ playerId: z.string() }), (world, { playerId }) => viewLeftBehind(world, playerId)),
 
   playerDeaths: question(ofPlayer, ({ db }, { playerId, cursor }) =>
     listDeathsOf(db, playerId, { cursor, limit: SECTION_ROWS }),

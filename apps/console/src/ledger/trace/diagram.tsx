@@ -76,7 +76,7 @@ export function Diagram({ trace }: { trace: Trace }) {
                 <PlaceName place={place} />
               </span>
               <bdi className="text-muted text-xs tabular-nums">
-                {held === null ? place.reason : `holds ${formatNumber(held)}`}
+                {held === null ? !place.crossing && place.reason : `holds ${formatNumber(held)}`}
               </bdi>
             </div>
           ))}

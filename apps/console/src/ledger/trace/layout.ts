@@ -1,9 +1,10 @@
 // Where a trace's places and arrows go in its diagram.
 import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel, type Point } from "@dagrejs/dagre";
-import type { Answers, NamedPlace } from "@sexton/reader";
 import { totalValue } from "@sexton/sim";
+import type { Outputs } from "../../ui/api";
+import type { WorldPlace } from "./across-worlds";
 
-export type Trace = Answers["ledger"]["trace"];
+export type Trace = Outputs["ledger"]["trace"];
 
 /** More than this can't be read, and is slow to lay out. */
 const MOST_ARROWS = 30;
@@ -14,15 +15,15 @@ const LETTERS_IN_A_LINE = 11;
 
 export interface Arrow {
   key: string;
-  from: NamedPlace;
-  to: NamedPlace;
+  from: WorldPlace;
+  to: WorldPlace;
   value: number;
   /** What was given for them, if it was a deal. */
   valueBack: number | null;
 }
 
 /** The stacks on one tile are one box. */
-const boxKey = ({ key, tileKey }: NamedPlace) => (tileKey === undefined ? key : `tile ${tileKey}`);
+const boxKey = ({ key, worldId, tileKey }: WorldPlace) => (tileKey === undefined ? key : `${worldId} tile ${tileKey}`);
 
 function arrowsOf(flows: Trace["flows"]): Arrow[] {
   const arrows = new Map<string, Arrow>();
@@ -35,14 +36,15 @@ function arrowsOf(flows: Trace["flows"]): Arrow[] {
   return [...arrows.values()];
 }
 
-function heightOf({ kind, name, reason }: NamedPlace): number {
+function heightOf({ kind, name, reason, worldId }: WorldPlace, pageWorldId: string): number {
   const linesOf = (text: string) => Math.ceil([...text].length / LETTERS_IN_A_LINE);
   const lines = kind === "player" ? linesOf(name) : 2 + linesOf(reason ?? "") / 2;
-  return (Math.ceil(lines) + 2) * LINE_HEIGHT;
+  const ofWorld = worldId === pageWorldId ? 0 : linesOf(worldId);
+  return (Math.ceil(lines) + ofWorld + 2) * LINE_HEIGHT;
 }
 
 /** Each box and label is given by its centre. */
-export function layOut({ flows, ends }: Pick<Trace, "flows" | "ends">) {
+export function layOut({ flows, ends, worldId }: Pick<Trace, "flows" | "ends" | "worldId">) {
   const all = arrowsOf(flows);
   const largest = new Set(all.toSorted((a, b) => b.value - a.value).slice(0, MOST_ARROWS));
   // Oldest first, so that in a cycle it is the way back that points up.
@@ -51,7 +53,7 @@ export function layOut({ flows, ends }: Pick<Trace, "flows" | "ends">) {
 
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
   graph.setGraph({ nodesep: 14, edgesep: 12, ranksep: 44, marginx: 12, marginy: 16 });
-  for (const [key, place] of places) graph.setNode(key, { width: BOX_WIDTH, height: heightOf(place) });
+  for (const [key, place] of places) graph.setNode(key, { width: BOX_WIDTH, height: heightOf(place, worldId) });
   for (const { from, to } of arrows) graph.setEdge(boxKey(from), boxKey(to), { ...LABEL, labelpos: "c" });
   layout(graph);
 

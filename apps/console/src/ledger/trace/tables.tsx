@@ -1,4 +1,5 @@
 import type { NamedItem } from "@sexton/reader";
+import { useQueryStates } from "nuqs";
 import { useState } from "react";
 import { ConfiscateButton } from "../../approvals/confiscate-dialog";
 import { Badge } from "../../ui/badge";
@@ -9,8 +10,10 @@ import { Section } from "../../ui/page";
 import { Empty } from "../../ui/query-view";
 import { type Column, Table, type TableProps } from "../../ui/table";
 import { Time } from "../../ui/time";
+import { InWorld } from "../../ui/worlds";
 import { ItemLines, TransactionLink } from "../cells";
-import { FromTo, PlaceName } from "../places";
+import { TRACE_START, traceHref } from "../filters";
+import { FromTo, PlaceName, WorldLink } from "../places";
 import type { Trace } from "./layout";
 
 type End = Trace["ends"][number];
@@ -52,19 +55,33 @@ const VALUE: Column<{ value: number }> = {
   align: "right",
   cell: ({ value }) => formatNumber(value),
 };
-const ITEMS: Column<{ items: NamedItem[] }> = {
+const ITEMS: Column<End | Flow> = {
   header: "Items",
   wrap: true,
-  cell: ({ items }) => <ItemLines items={items} />,
+  cell: (row) => (
+    <InWorld id={"place" in row ? row.place.worldId : row.worldId}>
+      <ItemLines items={row.items} />
+    </InWorld>
+  ),
 };
 const endKey = ({ state, place }: End) => `${state} ${place.key}`;
+
+const STOPS: Partial<Record<End["state"], string>> = {
+  limit: "Not followed further",
+  pruned: "History pruned",
+  between: "No arrival recorded",
+  unread: "That world wasn't read",
+};
+
+function Reason({ place }: { place: End["place"] }) {
+  return place.reason && !place.crossing && <bdi className="text-muted">· {place.reason}</bdi>;
+}
 
 function EndPlace({ place, state, gave }: End) {
   return (
     <div>
-      <PlaceName place={place} /> {place.reason && <bdi className="text-muted">· {place.reason}</bdi>}
-      {state === "limit" && <Badge tone="warn">Not followed further</Badge>}
-      {state === "pruned" && <Badge tone="warn">History pruned</Badge>}
+      <PlaceName place={place} /> <Reason place={place} />
+      {STOPS[state] && <Badge tone="warn">{STOPS[state]}</Badge>}
       <InReturn items={gave} lead="Gave" />
     </div>
   );
@@ -72,10 +89,23 @@ function EndPlace({ place, state, gave }: End) {
 
 const isHolder = ({ state, place }: End) => state === "held" && place.kind === "player";
 
-export function Holders({ trace: { ends, victim } }: { trace: Trace }) {
+/** A request belongs to one world, so holders elsewhere are ticked in the same trace, opened there. */
+function TakeBackElsewhere({ origin, worldIds }: { origin: string; worldIds: string[] }) {
+  const [start] = useQueryStates(TRACE_START);
+  return [...new Set(worldIds)].map((worldId) => (
+    <WorldLink key={worldId} world={worldId} href={traceHref({ ...start, origin })}>
+      Take back in {worldId}
+    </WorldLink>
+  ));
+}
+
+export function Holders({ trace: { ends, victim, knowsVictim, origin, worldId } }: { trace: Trace }) {
   const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
   const holders = ends.filter(isHolder);
-  const takings = holders
+  const others = holders.filter(({ place }) => place.id !== victim?.playerId);
+  const within = others.filter(({ place }) => place.worldId === worldId);
+  const elsewhere = others.map(({ place }) => place.worldId).filter((id) => id !== worldId);
+  const takings = within
     .filter(({ place }) => ticked.has(place.id))
     .map(({ place, items }) => ({ playerId: place.id, name: place.name, items }));
 
@@ -87,7 +117,7 @@ export function Holders({ trace: { ends, victim } }: { trace: Trace }) {
 
   const holder = (end: End) => (
     <div className="flex items-start gap-2">
-      {end.place.id !== victim?.playerId && (
+      {within.includes(end) && (
         <input
           type="checkbox"
           aria-label={`Take back from ${end.place.name}`}
@@ -100,16 +130,25 @@ export function Holders({ trace: { ends, victim } }: { trace: Trace }) {
       {end.place.id === victim?.playerId && <Badge tone="good">Has them back</Badge>}
     </div>
   );
-  const canTake = holders.some(({ place }) => place.id !== victim?.playerId);
+  const returnTo = victim && knowsVictim ? victim : undefined;
   return (
     <Section
       title="Who has them now"
-      description={canTake && takings.length === 0 && "Tick those to take them back from."}
+      description={within.length > 0 && takings.length === 0 && "Tick those to take them back from."}
       actions={
-        takings.length > 0 && <ConfiscateButton takings={takings} victim={victim ?? undefined} label="Take back…" />
+        <>
+          <TakeBackElsewhere origin={origin} worldIds={elsewhere} />
+          {takings.length > 0 && <ConfiscateButton takings={takings} victim={returnTo} label="Take back…" />}
+        </>
       }
       flush
     >
+      {victim && !knowsVictim && within.length > 0 && (
+        <p className="bg-warn/10 px-4 py-2 text-warn">
+          <bdi>{victim.name}</bdi> has never been in this world, so nothing can be returned to them here. Take the items
+          to destroy them, and compensate in {origin}.
+        </p>
+      )}
       <GrowingTable
         label="Present holders"
         columns={[{ header: "Player", wrap: true, cell: holder }, ITEMS, VALUE]}
@@ -154,10 +193,12 @@ const STEP_COLUMNS: Column<Flow>[] = [
     header: "First",
     width: 148,
     wrap: true,
-    cell: ({ timeMs, transactions }) => (
+    cell: ({ timeMs, transactions, worldId }) => (
       <span className="inline-flex flex-col">
         <Time timeMs={timeMs} />
-        <TransactionLinks ids={transactions} />
+        <InWorld id={worldId}>
+          <TransactionLinks ids={transactions} />
+        </InWorld>
       </span>
     ),
   },
@@ -166,7 +207,7 @@ const STEP_COLUMNS: Column<Flow>[] = [
     wrap: true,
     cell: (flow) => (
       <>
-        <FromTo {...flow} /> {flow.to.reason && <bdi className="text-muted">· {flow.to.reason}</bdi>}
+        <FromTo {...flow} /> <Reason place={flow.to} />
         <InReturn items={flow.inReturn} lead="In return for" />
       </>
     ),

@@ -10,6 +10,7 @@ import { Notice } from "../../ui/notice";
 import { Page, Section, Stat, Stats } from "../../ui/page";
 import { Empty, QueryView } from "../../ui/query-view";
 import { useList } from "../../ui/use-list";
+import { InWorld, MissingWorlds, useWorldId, WorldBadge } from "../../ui/worlds";
 import { TransactionLink } from "../cells";
 import { TRACE_START } from "../filters";
 import { Diagram } from "./diagram";
@@ -37,6 +38,7 @@ function Limits({ trace: { ends, transactions, windowReadToMs, prunedBeforeMs } 
 
 function Findings({ trace }: { trace: Trace }) {
   const valueThat = (state: string) => trace.ends.reduce((sum, end) => sum + (end.state === state ? end.value : 0), 0);
+  const hasCrossed = trace.flows.some(({ to }) => to.crossed);
   if (trace.items.length === 0) return <Empty icon={Waypoints} title="Nothing changed hands there" />;
   return (
     <>
@@ -46,8 +48,13 @@ function Findings({ trace }: { trace: Trace }) {
           value={formatNumber(trace.value)}
           note={trace.victim && `From ${trace.victim.name}`}
         />
-        <Stat label="Still in the world" value={formatNumber(valueThat("held"))} />
+        <Stat
+          label={hasCrossed ? "Still in some world" : "Still in the world"}
+          value={formatNumber(valueThat("held"))}
+        />
         <Stat label="Gone to the game" value={formatNumber(valueThat("gone"))} />
+        {valueThat("between") > 0 && <Stat label="Between worlds" value={formatNumber(valueThat("between"))} />}
+        {valueThat("unread") > 0 && <Stat label="In worlds not read" value={formatNumber(valueThat("unread"))} />}
         <Stat label="Transactions" value={formatNumber(trace.transactions)} />
       </Stats>
       {trace.items.some(({ instanceId }) => instanceId === undefined) && (
@@ -72,6 +79,8 @@ function Findings({ trace }: { trace: Trace }) {
 
 export function TracePage() {
   const { filters: start, bind, clear } = useList(TRACE_START);
+  const pageWorldId = useWorldId();
+  const origin = start.origin !== undefined && <WorldBadge id={start.origin} />;
   const enabled = start.transaction !== undefined || (start.player !== undefined && start.from !== undefined);
   // A trace can take seconds, so it is run again only when that is asked for.
   const query = useQuery(trpc.ledger.trace.queryOptions(start, { enabled, refetchOnWindowFocus: false }));
@@ -88,11 +97,16 @@ export function TracePage() {
           <TextFilter label="Player name or id" {...bind("player")} />
           <TimeFilter label="From" {...bind("from")} />
           <TimeFilter label="To" {...bind("to")} />
+          {origin && <span className="text-muted">Starting in {origin}</span>}
         </FilterBar>
       ) : (
         <p className="flex flex-wrap items-center gap-x-3 gap-y-1">
           <span>
-            From transaction <TransactionLink id={start.transaction} />
+            From transaction{" "}
+            <InWorld id={start.origin ?? pageWorldId}>
+              <TransactionLink id={start.transaction} />
+            </InWorld>{" "}
+            {origin}
           </span>
           <Button size="small" onClick={clear}>
             Start from a player instead
@@ -103,6 +117,7 @@ export function TracePage() {
         <QueryView key={JSON.stringify(start)} query={query}>
           {(trace) => (
             <>
+              <MissingWorlds missing={trace.missing} />
               <Limits trace={trace} />
               <Findings trace={trace} />
             </>

@@ -1,7 +1,7 @@
 import type { TickHealth } from "@sexton/reader";
 import { TICK_MS } from "@sexton/sim";
-import Link from "next/link";
 import { formatNumber, formatTime } from "../../ui/format";
+import { Link } from "../../ui/links";
 import { Section } from "../../ui/page";
 import type { Death } from "./headlines";
 import { findings, formatLapse, VERDICTS } from "./verdict";

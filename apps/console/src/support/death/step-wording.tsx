@@ -26,6 +26,7 @@ const DESTROYED: Record<DestructionCause, string> = {
   on_death: "Destroyed, as they are at every death",
   removed: "Removed from the ground by the game",
   reclaimed: "Reclaimed",
+  retired: "Destroyed, as this was a stale copy of a character that lives in another world",
 };
 
 const STAFF_DID: Record<string, string> = {

@@ -1,6 +1,7 @@
 // A line of item history in plain words.
 import type { Activity, DropOutcome } from "@sexton/reader";
 import { Fragment, type ReactNode } from "react";
+import { CrossingLink } from "../../ledger/places";
 import type { Outputs } from "../../ui/api";
 import { formatNumber } from "../../ui/format";
 import { ItemSummary, UnitList } from "../../ui/item";
@@ -42,6 +43,14 @@ export const ACTIVITIES: Record<Activity, Wording> = {
   reclaimed: { before: "Staff took back", sign: "−" },
   confiscated: { before: "Staff confiscated and destroyed", sign: "−" },
   taken_back: { before: "Staff took", after: "to return to", sign: "−" },
+  retired: { before: "Was retired as a stale copy, which destroyed", sign: "−" },
+  hopped_out: { before: "Left with", after: "for", sign: "" },
+  hopped_in: { before: "Arrived with", after: "from", sign: "" },
+  called_back: { before: "Was called back with", after: "from", sign: "" },
+  revived: { before: "Was revived from a retired copy, with", sign: "+" },
+  parcel_out: { before: "Had", after: "sent after them to", sign: "" },
+  parcel_in: { before: "Had", after: "sent after them from", sign: "" },
+  set_aside: { before: "Had", after: "set aside for a namesake who arrived", sign: "" },
   delivered: { before: "Received", after: "from their delivery", sign: "" },
   equipped: { before: "Equipped", sign: "" },
   unequipped: { before: "Took off", sign: "" },
@@ -90,17 +99,37 @@ function placesToName({ activity, from, to }: Line): string {
   return isTold(from) ? ` ${activity === "died" ? "in" : "from"} their ${from}` : "";
 }
 
+/** These can move a whole bank. */
+const WHOLE_LOADOUT: Activity[] = [
+  "imported",
+  "retired",
+  "hopped_out",
+  "hopped_in",
+  "called_back",
+  "revived",
+  "set_aside",
+];
+
 export function HistorySentence({ line }: { line: Line }) {
-  const { activity, items, other, tileKey, outcome, reason, deathId } = line;
+  const { activity, items, other, tileKey, outcome, reason, deathId, crossing } = line;
+  const isLoadout = deathId !== null || WHOLE_LOADOUT.includes(activity);
   const { before, after, plainReason = reason } = ACTIVITIES[activity];
   return (
     <>
       {before}{" "}
       <span className="font-medium">
-        <ItemSummary items={items} most={deathId === null && activity !== "imported" ? items.length : 3} />
+        <ItemSummary items={items} most={isLoadout ? 3 : items.length} />
       </span>
       {placesToName(line)}
       {after && ` ${after}`}
+      {crossing && (
+        <>
+          {" "}
+          <CrossingLink crossing={crossing}>
+            {crossing.calledBack ? "a hop that never arrived" : undefined}
+          </CrossingLink>
+        </>
+      )}
       {tileKey !== null && (
         <>
           {" "}

@@ -119,7 +119,8 @@ export function Equipment({ player }: { player: Player }) {
   return <Holding title="Equipment" items={player.equipment} none="Wearing nothing." />;
 }
 
-export function Delivery({ player: { delivery, deliveryHolds } }: { player: Player }) {
-  const notice = delivery.length > 0 ? `Waiting for them to ${stepsToDelivery(deliveryHolds)}.` : undefined;
+export function Delivery({ player: { delivery, deliveryHolds, travel } }: { player: Player }) {
+  const wait = travel?.awayTo ? "to be sent after them" : `for them to ${stepsToDelivery(deliveryHolds)}`;
+  const notice = delivery.length > 0 ? `Waiting ${wait}.` : undefined;
   return <Holding title="Pending delivery" notice={notice} items={delivery} none="Nothing is owed." />;
 }

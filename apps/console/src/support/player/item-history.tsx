@@ -1,13 +1,12 @@
 import { totalValue } from "@sexton/sim";
 import { useQuery } from "@tanstack/react-query";
-import Link from "next/link";
 import { parseAsInteger, parseAsString, parseAsStringLiteral } from "nuqs";
 import { traceHref } from "../../ledger/filters";
 import { LIVE_LIST, trpc } from "../../ui/api";
 import { buttonClass } from "../../ui/button";
 import { FilterBar, NoMatches, SelectFilter, TextFilter, TimeFilter } from "../../ui/filters";
 import { formatNumber, formatTime } from "../../ui/format";
-import { IdLink } from "../../ui/links";
+import { IdLink, Link } from "../../ui/links";
 import { Section } from "../../ui/page";
 import { PagedTable } from "../../ui/paged-table";
 import { Empty } from "../../ui/query-view";
@@ -66,7 +65,6 @@ export function ItemHistory({ playerId }: { playerId: string }) {
   const trace = (
     <Link
       href={traceHref({ player: playerId, from: filters.from, to: filters.to })}
-      prefetch={false}
       className={buttonClass({ size: "small" })}
     >
       Trace losses

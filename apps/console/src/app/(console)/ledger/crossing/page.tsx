@@ -1,0 +1,1 @@
+export { CrossingPage as default } from "../../../../ledger/crossing-page";
