@@ -76,6 +76,8 @@ test("a released address asks which world it means, and an unknown world says so
 
   await page.goto(fleet.url("/w/cedar/players/p1"));
   await expect(heading(page)).toHaveText("No such world");
+  await page.goto(fleet.url("/nothing"));
+  await expect(heading(page)).toHaveText("No such page");
   await page.goto(fleet.url("/"));
   await expect(page).toHaveURL(fleet.url("/worlds"));
 

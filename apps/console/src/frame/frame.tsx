@@ -3,22 +3,23 @@
 import { QueryClientProvider } from "@tanstack/react-query";
 import { usePathname } from "next/navigation";
 import { NuqsAdapter } from "nuqs/adapters/next/app";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { HealthBanner } from "../ops/health-banner";
 import { SearchBox } from "../support/search-box";
-import { queryClient } from "../ui/api";
+import { pageWorldId, queryClient } from "../ui/api";
 import { type Status, StatusProvider } from "../ui/status";
 import { Toasts } from "../ui/toasts";
 import { splitWorld } from "../ui/world-paths";
 import { PageWorld } from "../ui/worlds";
 import { Navigation } from "./navigation";
 import { UserMenu } from "./user-menu";
-import { useHasWorld, WorldGate } from "./world-gate";
+import { useHasWorld } from "./world-gate";
 import { type Sibling, WorldSwitcher } from "./world-switcher";
 
 /** What surrounds every page of a signed-in member. */
 export function Frame({ status, siblings, children }: { status: Status; siblings: Sibling[]; children: ReactNode }) {
-  const [worldId] = useState(splitWorld(usePathname()).worldId);
+  const path = usePathname();
+  const worldId = typeof location === "undefined" ? splitWorld(path).worldId : pageWorldId;
   return (
     <QueryClientProvider client={queryClient}>
       <NuqsAdapter>
@@ -49,7 +50,7 @@ function Main({ children }: { children: ReactNode }) {
   return (
     <main id="main" tabIndex={-1} className="min-h-dvh min-w-0 flex-1 bg-surface outline-none md:border-l">
       <div className="sticky top-0 z-30 bg-surface">{useHasWorld() && <HealthBanner />}</div>
-      <WorldGate>{children}</WorldGate>
+      {children}
     </main>
   );
 }

@@ -1,8 +1,8 @@
 import { VERSION } from "@sexton/reader/wire";
-import { readHealth } from "../ops/read-health";
+import { type Fault, readHealth } from "../ops/read-health";
 import type { MemberContext } from "../server/guards";
 import { pulseOf } from "../server/pulse";
-import { inWorld } from "../server/services";
+import { inWorld, type Services } from "../server/services";
 import { fleetProcedure, relay, router } from "../server/trpc";
 
 /** Who is signed in, which worlds they may see, and how far the page's world has got. */
@@ -26,18 +26,24 @@ export async function readStatus({ member, worlds, allWorlds, namedWorld, hasWor
   };
 }
 
+const UNKNOWN: Fault = { state: "Unknown", title: "The console can't check the world", detail: "See its Ops page." };
+
+/** A world's line in the switcher. Whatever goes wrong with one, the others keep theirs. */
+async function sumUp(services: Services) {
+  const health = await readHealth(services).catch(() => undefined);
+  return {
+    worldId: services.worldId,
+    tick: health?.lastTick?.tick ?? null,
+    fault: health ? health.fault : UNKNOWN,
+    isBalanced: !health?.worker?.ledgerCheck?.imbalance,
+    otherVersion: health?.otherVersion ?? null,
+  };
+}
+
 export const worldRouter = router({
   status: fleetProcedure("read").query(({ ctx }) => readStatus(ctx)),
 
-  all: fleetProcedure("read").query(({ ctx }) =>
-    Promise.all(
-      ctx.worlds.map(async (world) => {
-        const { lastTick, fault, worker, otherVersion } = await readHealth(inWorld(ctx, world));
-        const isBalanced = !worker?.ledgerCheck?.imbalance;
-        return { worldId: world.id, tick: lastTick?.tick ?? null, fault, isBalanced, otherVersion };
-      }),
-    ),
-  ),
+  all: fleetProcedure("read").query(({ ctx }) => Promise.all(ctx.worlds.map((world) => sumUp(inWorld(ctx, world))))),
 
   map: relay("read", (reader) => reader.world.map),
 });

@@ -1,10 +1,11 @@
 // What stands before every procedure and download: who is asking, in what role, and about which world.
-import type { FleetWorld } from "@sexton/fleet";
+import { askWorlds, type FleetWorld } from "@sexton/fleet";
 import { appendStaffAudit, type Member, type Worlds } from "@sexton/staff";
 import { TRPCError } from "@trpc/server";
 import type { FleetContext } from "./context";
 import { followErasures } from "./erasures";
 import { can, covers, PERMISSIONS, type Permission } from "./permissions";
+import { PULSE_MS } from "./pulse";
 import { inWorld, NO_WORLD } from "./services";
 
 /** Refusals are audited, under the procedure's `path`. */
@@ -64,8 +65,10 @@ function requestedWorld({ namedWorld, allWorlds: [first, second] }: MemberContex
 }
 
 export async function enterWorld(context: MemberContext, path: string) {
-  const entered = inWorld(context, worldOf(context, requestedWorld(context), path));
-  await followErasures(entered);
+  const world = worldOf(context, requestedWorld(context), path);
+  const entered = inWorld(context, world);
+  // The staff file's records of a silent world are still shown.
+  await askWorlds([world], () => followErasures(entered), { timeoutMs: PULSE_MS });
   return entered;
 }
 export type WorldContext = Awaited<ReturnType<typeof enterWorld>>;

@@ -3,7 +3,7 @@ import { askWorlds, type FleetWorld, WorldError } from "@sexton/fleet";
 import type { WorldReader } from "@sexton/reader";
 import { createTRPCRecursiveProxy } from "@trpc/server";
 
-const PULSE_MS = 1500;
+export const PULSE_MS = 1500;
 const PATIENCE_MS = 3000;
 /** A reader answers in turn, so only its oldest questions can be slow for a good reason. Those get their full time. */
 const PATIENT_QUESTIONS = 2;

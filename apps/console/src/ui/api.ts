@@ -13,7 +13,7 @@ type AppRouter = Register extends { router: infer Router extends AnyTRPCRouter }
 export type Outputs = inferRouterOutputs<AppRouter>;
 
 /** Read once: a document never changes its world, so no answer, cache entry or open dialog can pass to another. */
-const pageWorldId = splitWorld(globalThis.location?.pathname ?? "/").worldId;
+export const pageWorldId = splitWorld(globalThis.location?.pathname ?? "/").worldId;
 
 /** As `api`, for any world. */
 export const apiOf = (worldId: string | undefined) =>
