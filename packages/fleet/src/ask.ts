@@ -40,6 +40,44 @@ export async function askWorlds<World extends FleetWorld, Answer>(
   };
 }
 
+/** Ends work that can't go on without every world that it asked. */
+export class WorldsMissing extends Error {
+  readonly missing: MissingWorld[];
+
+  constructor(missing: MissingWorld[]) {
+    super(missing.map(({ problem }) => problem).join(" "));
+    this.missing = missing;
+  }
+}
+
+/** For long work that needs every answer. Throws `WorldsMissing`. */
+export async function askEvery<Answer>(
+  worlds: readonly FleetWorld[],
+  ask: (world: FleetWorld) => Promise<Answer>,
+): Promise<FleetAnswers<Answer>["answers"]> {
+  const { answers, missing } = await askWorlds(worlds, ask, { timeoutMs: Infinity });
+  if (missing.length > 0) throw new WorldsMissing(missing);
+  return answers;
+}
+
+/** As `askEvery`, of one world. */
+export async function askOne<Answer>(
+  worlds: readonly FleetWorld[],
+  worldId: string,
+  ask: (world: FleetWorld) => Promise<Answer>,
+): Promise<Answer> {
+  const named = worlds.filter(({ id }) => id === worldId);
+  const [only] = await askEvery(named, ask);
+  if (!only) throw new Error(`The fleet has no world ${worldId}`);
+  return only.answer;
+}
+
+/** For `catch`: the worlds that were missing. Any other error is thrown on. */
+export function missingIn(error: unknown): MissingWorld[] {
+  if (error instanceof WorldsMissing) return error.missing;
+  throw error;
+}
+
 /** Another release's answer may lack what `ask` expects. With the same release, the error is a bug, and is thrown. */
 async function blameVersion({ id: worldId, reader }: FleetWorld, error: unknown): Promise<MissingWorld> {
   const version = await reader.world.version().catch(() => VERSION);

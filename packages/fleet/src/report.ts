@@ -49,8 +49,9 @@ export interface Units {
 export interface ItemDifference {
   itemId: string;
   instanceId?: string;
-  /** More here than in the transfer: the copy had parted with it, so someone else may have it too, or now lacks it. */
+  /** More than in the transfer: it had been used up or given away, and whoever got it here has lost it again. */
   inCopy: number;
+  /** More than in the copy: it was gained after the backup, and whoever gave it here has it again. */
   inTransfer: number;
 }
 
@@ -67,8 +68,8 @@ export interface CopyDifference extends Character {
 export interface DuplicateInstance {
   instanceId: string;
   itemId: string;
-  /** `holder` is a player's id, or else the kind of place. */
-  places: { worldId: string; holder: string }[];
+  /** `holder` is the id of a player, a death, a gravestone or a ground stack, as the account's `kind` says. */
+  places: { worldId: string; kind: string; holder: string }[];
 }
 
 export interface ParcelFinding {
@@ -94,7 +95,7 @@ export interface FencedWorld {
 export interface FleetReport {
   /** Every world answered, no world is fenced, and there is no finding about a character or a parcel. */
   ok: boolean;
-  /** With any of these nothing else can be judged, so the lists below are empty, but for `fenced`. */
+  /** Without a world's reader nothing can be judged, and the lists below are empty. Without its worker, nothing is mended. */
   missing: MissingWorld[];
   fenced: FencedWorld[];
   /** How many have ever hopped. */
@@ -117,8 +118,8 @@ export interface MendReport {
 }
 
 export interface Whereabouts extends Character {
-  /** `between`: it has left one world and not arrived in the next. `merged`: see `Sighting`. */
-  state: "in" | "between" | "merged" | "two" | "none" | "tie";
+  /** `between`: it has left one world and not arrived in the next. `merged`: see `Sighting`. `unknown`: it left for a world that gave no answer. */
+  state: "unknown" | "in" | "between" | "merged" | "two" | "none" | "tie";
   /** The destination of the highest hop. */
   worldId: string;
   /** While it is between worlds: the one that can take it back. */
