@@ -2,9 +2,8 @@
 import { askOne } from "./ask.ts";
 import { allRows, mapInBatches } from "./batches.ts";
 import { judge, lessonFor } from "./judge.ts";
-import type { Mend } from "./mend.ts";
 import { describe } from "./standings.ts";
-import { send, takeSteps } from "./steps.ts";
+import { type Mend, send, takeSteps } from "./steps.ts";
 import { type Fence, requireSameFences, type Survey } from "./survey.ts";
 import { findForgottenDepartures } from "./undone.ts";
 
@@ -30,8 +29,10 @@ export async function liftFence(mend: Mend, fence: Fence, survey: Survey): Promi
   const learned = refusals.filter((refusal) => refusal === undefined).length;
   const characters = `${learned.toLocaleString("en")} ${learned === 1 ? "character" : "characters"}`;
   if (learned > 0) done.push(`${worldId} learned the highest hop of ${characters}.`);
-  if (learned < lessons.length)
-    return stays(`it changed meanwhile, so mend again. ${refusals.find(Boolean)}`.slice(0, -1));
+  if (learned < lessons.length) {
+    left.push(...refusals.filter((refusal) => refusal !== undefined));
+    return stays("it has not learned every hop. Mend again");
+  }
 
   await requireSameFences(worlds, survey.fences);
   const result = await send(worlds, worldId, { type: "staff.liftFence", restoreId, ...author });

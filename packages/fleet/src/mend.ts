@@ -8,19 +8,12 @@ import { liftFence, warnOfDeliveries } from "./lift.ts";
 import { matchParcel, PARCELS_AT_ONCE } from "./parcels.ts";
 import type { Author, FleetReport, MendReport, ParcelFinding } from "./report.ts";
 import { describe } from "./standings.ts";
-import { takeSteps } from "./steps.ts";
+import { type Mend, takeSteps } from "./steps.ts";
 import { type Faulty, type Survey, surveyFleet } from "./survey.ts";
 import type { FleetWorld } from "./world.ts";
-import type { MissingWorld } from "./world-error.ts";
 
 /** Few enough that a tick which moves all their banks stays short. */
 const CHARACTERS_AT_ONCE = 50;
-
-/** One run, and what it has done so far. */
-export interface Mend extends Pick<MendReport, "done" | "left" | "lifted"> {
-  worlds: readonly FleetWorld[];
-  author: Author;
-}
 
 /** `worlds` is the whole fleet. It stops as soon as one of them can't be reached. */
 export async function mendFleet(
@@ -35,7 +28,7 @@ export async function mendFleet(
     left.push(`Nothing ${done.length > 0 ? "more " : ""}is mended while a world can't be reached.`);
     return { before, done, left, lifted, after };
   };
-  const silentWorkers: MissingWorld[] = await findSilentWorkers(worlds);
+  const silentWorkers = await findSilentWorkers(worlds);
   let before: FleetReport | undefined;
   try {
     const found = await surveyFleet(worlds, settleMs);
@@ -43,19 +36,26 @@ export async function mendFleet(
     if (silentWorkers.length > 0) return stopped(before, before);
 
     for (const fence of found.fences) await warnOfDeliveries(mend, fence, found);
-    await mendFindings(mend, found);
-    const mended = found.faulty.length + found.parcels.length > 0 ? await surveyFleet(worlds, settleMs) : found;
+    let mended = await mendAndSurvey(mend, found, settleMs);
     for (const fence of mended.fences) await liftFence(mend, fence, mended);
+    // Hops that set out for a restored world in the meantime were refused there.
+    if (lifted.length > 0) mended = await mendAndSurvey(mend, mended, settleMs);
     const { carried, missing } = await carryParcels(worlds, author);
     if (carried > 0) done.push(`Carried ${carried} ${carried === 1 ? "parcel" : "parcels"} on.`);
 
     const fences = mended.fences.filter(({ worldId }) => !lifted.includes(worldId));
     const after = { ...toReport({ ...mended, fences }, missing), ...(await listUndone(worlds, mended, options)) };
-    return { before, done, left, lifted, after };
+    return { before, done, left: [...new Set(left)], lifted, after };
   } catch (error) {
     const after = unjudged(missingIn(error), silentWorkers);
     return stopped(before ?? after, after);
   }
+}
+
+async function mendAndSurvey(mend: Mend, survey: Survey, settleMs: number): Promise<Survey> {
+  await mendFindings(mend, survey);
+  const hadWork = survey.parcels.length > 0 || survey.faulty.some(({ fault }) => fault.steps.length > 0);
+  return hadWork ? surveyFleet(mend.worlds, settleMs) : survey;
 }
 
 async function mendFindings(mend: Mend, { faulty, parcels }: Survey): Promise<void> {

@@ -2,9 +2,15 @@
 import type { Command, CommandOf, Result } from "@sexton/protocol";
 import { askOne } from "./ask.ts";
 import type { Step } from "./judge.ts";
-import type { Author, Character } from "./report.ts";
+import type { Author, Character, MendReport } from "./report.ts";
 import { describe } from "./standings.ts";
 import type { FleetWorld } from "./world.ts";
+
+/** One run of a mend, and what it has done so far. */
+export interface Mend extends Pick<MendReport, "done" | "left" | "lifted"> {
+  worlds: readonly FleetWorld[];
+  author: Author;
+}
 
 /** Throws `WorldsMissing` if there is no answer. Each of the fleet's commands is safe to send again. */
 export function send<Type extends Command["type"]>(

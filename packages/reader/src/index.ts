@@ -65,3 +65,4 @@ export type Answers = inferRouterOutputs<typeof readerRouter>;
 export function createReader(worldFile: WorldFile): WorldReader {
   return readerRouter.createCaller({ worldFile });
 }
+export { traceStartSchema } from "./ledger/trace.ts";
