@@ -6,7 +6,7 @@ import { appRouter } from "./root-router";
 import { openTestConsole, openTestFleet } from "./testing";
 
 // Beside each router, access.json says who may call each of its procedures, apart from the permission table.
-// An outsider is an admin who is limited to another world than the one that the request names.
+// "outsider" marks those about no one world, which are open to a member whatever worlds they are limited to.
 const source = join(import.meta.dirname, "..");
 const expected = Object.assign(
   {},
@@ -63,7 +63,7 @@ test.each(["anonymous", ...ROLES])("%s gets past the guard of just the procedure
   }
 });
 
-test.each(ROLES)("a %s who is limited to one world is kept from another, by every procedure", async (role) => {
+test.each(ROLES)("%s, limited to one world, is kept from another, by every procedure", async (role) => {
   const member = await fleet.signIn(role, role, ["alder"]);
   // Enough for most procedures about several worlds to run, and to name the wrong one if they take a world.
   const input = { playerId: "ada", query: "ada", text: "ada", id: 1, worldId: "birch", world: "birch" };
@@ -71,7 +71,10 @@ test.each(ROLES)("a %s who is limited to one world is kept from another, by ever
   for (const path of paths) {
     const isOpen = expected[path]?.includes(role) && expected[path].includes("outsider");
     if (path !== "session.signOut") await outcomeOf(member.in("birch"), path, input);
-    expect.soft(await outcomeOf(member.in("birch"), path), path).toBe(isOpen ? "let by" : "FORBIDDEN");
+    // One that is open may still refuse the other world, when it narrows its answer to the world that is named.
+    expect
+      .soft(await outcomeOf(member.in(isOpen ? "alder" : "birch"), path), path)
+      .toBe(isOpen ? "let by" : "FORBIDDEN");
     expect.soft(touched.delete("birch"), `${path} used the other world`).toBe(false);
   }
   expect(touched).toContain("alder");
