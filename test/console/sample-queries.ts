@@ -80,7 +80,15 @@ export function sampleQueries(subjects: Subjects): Record<string, unknown[]> {
     "ledger.transaction": [{ id: String(transaction) }],
     "ledger.unit": [{ instanceId }],
     "ledger.unitLife": [{ instanceId }],
+    "ledger.crossing": [{ playerId, home: "main", hop: 1 }, { parcelId: "none" }],
     "ledger.trace": [{ transaction }],
+
+    "fleet.health": [{ worldId: "main" }],
+    "fleet.whereabouts": [{ playerId }],
+    "fleet.hops": [{ playerId }],
+    "fleet.deaths": [{ playerId }],
+    // It reads only memory, and needs a worlds file.
+    "fleet.lastCheck": [],
 
     "approvals.restoreOptions": [{ deathId }],
     "approvals.searchItems": [{ query: "r" }],

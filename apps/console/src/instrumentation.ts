@@ -3,6 +3,7 @@ export async function register(): Promise<void> {
   // Next also compiles this file for its edge runtime, and leaves out only what such a test guards.
   if (process.env.NEXT_RUNTIME === "nodejs") {
     const { sendNext } = await import("./approvals/background");
+    const { keepFleetInOrder } = await import("./fleet/background");
     const { erasePending } = await import("./personal/erasing");
     const { repeatInEveryWorld } = await import("./server/background");
     const { followErasures } = await import("./server/erasures");
@@ -11,5 +12,6 @@ export async function register(): Promise<void> {
     void repeatInEveryWorld(appServices(), { step: erasePending, idleMs: 2000, trouble: "An erasure is held up" });
     // So that notes are deleted even while nobody uses the console.
     void repeatInEveryWorld(appServices(), { step: followErasures, idleMs: 5000, trouble: "An erasure is held up" });
+    keepFleetInOrder(appServices());
   }
 }

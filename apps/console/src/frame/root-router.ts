@@ -3,6 +3,7 @@ import { activityRouter } from "../activity/router";
 import { approvalsRouter } from "../approvals/router";
 import { auditRouter } from "../audit/router";
 import { economyRouter } from "../economy/router";
+import { fleetRouter } from "../fleet/router";
 import { worldRouter } from "../frame/router";
 import { incidentsRouter } from "../incidents/router";
 import { labRouter } from "../lab/router";
@@ -33,6 +34,7 @@ export const appRouter = router({
   ops: opsRouter,
   lab: labRouter,
   ledger: ledgerRouter,
+  fleet: fleetRouter,
 });
 
 declare module "../ui/api" {

@@ -1,0 +1,1 @@
+export { CheckPage as default } from "../../../fleet/check/check-page";
