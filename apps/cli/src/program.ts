@@ -7,6 +7,7 @@ import { consoleCommand } from "./commands/console.ts";
 import { exportCommand } from "./commands/export.ts";
 import { fleetCommand } from "./commands/fleet.ts";
 import { importCommand } from "./commands/import.ts";
+import { keyCommand } from "./commands/key.ts";
 import { ledgerCommand } from "./commands/ledger.ts";
 import { manifestsCommand } from "./commands/manifests.ts";
 import { migrateCommand } from "./commands/migrate.ts";
@@ -43,6 +44,7 @@ const commands = [
   replicaCommand,
   migrateCommand,
   staffCommand,
+  keyCommand,
 ];
 for (const command of commands) program.addCommand(command());
 

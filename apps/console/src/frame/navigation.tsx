@@ -19,8 +19,10 @@ import {
   ShieldCheck,
   Siren,
   Skull,
+  UserCog,
   Users,
   Waypoints,
+  Webhook,
 } from "lucide-react";
 import { usePathname } from "next/navigation";
 import { type ReactNode, useEffect, useState } from "react";
@@ -59,7 +61,9 @@ export function Navigation() {
     <>
       <Entry href="/audit" icon={ScrollText} label="Audit log" />
       <Entry href="/activity" icon={HandCoins} label="Staff activity" permission="readStaffActivity" />
-      <Entry href="/staff" icon={KeyRound} label="Staff" permission="manageStaff" />
+      <Entry href="/staff" icon={UserCog} label="Staff" permission="manageStaff" />
+      <Entry href="/keys" icon={KeyRound} label="Keys" permission="manageKeys" />
+      <Entry href="/webhooks" icon={Webhook} label="Webhooks" permission="manageWebhooks" />
     </>
   );
   return (

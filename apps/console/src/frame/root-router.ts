@@ -6,6 +6,7 @@ import { economyRouter } from "../economy/router";
 import { fleetRouter } from "../fleet/router";
 import { worldRouter } from "../frame/router";
 import { incidentsRouter } from "../incidents/router";
+import { keysRouter } from "../keys/router";
 import { labRouter } from "../lab/router";
 import { ledgerRouter } from "../ledger/router";
 import { liveRouter } from "../live/router";
@@ -16,6 +17,7 @@ import { personalRouter } from "../personal/router";
 import { router } from "../server/trpc";
 import { staffRouter } from "../staff/router";
 import { supportRouter } from "../support/router";
+import { webhooksRouter } from "../webhooks/router";
 
 export const appRouter = router({
   session: sessionRouter,
@@ -35,6 +37,8 @@ export const appRouter = router({
   lab: labRouter,
   ledger: ledgerRouter,
   fleet: fleetRouter,
+  keys: keysRouter,
+  webhooks: webhooksRouter,
 });
 
 declare module "../ui/api" {

@@ -28,6 +28,8 @@ export const PERMISSIONS = {
   exportPlayer: ["admin"],
   erasePlayer: ["admin"],
   manageStaff: ["admin"],
+  manageKeys: ["admin"],
+  manageWebhooks: ["admin"],
 } satisfies Record<string, Role[]>;
 
 export type Permission = keyof typeof PERMISSIONS;

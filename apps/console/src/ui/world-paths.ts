@@ -1,7 +1,7 @@
 // Which world an address is about. Every page and download is served both bare and under `/w/<id>`.
 
 /** Pages about no one world. */
-const FLEET_PAGES = ["/worlds", "/fleet-check", "/approvals", "/staff"];
+const FLEET_PAGES = ["/worlds", "/fleet-check", "/approvals", "/staff", "/account", "/keys", "/webhooks"];
 /** About one world under its prefix, and about them all without. */
 const EITHER_PAGES = ["/audit", "/activity"];
 
