@@ -15,9 +15,10 @@ import { describe, figure, progress, report, spreadOf } from "./report.ts";
 import { durationsOf, type RunOptions, runWorkload } from "./run.ts";
 import { type BenchWorld, FULL_WORLD, warmWorld } from "./worlds.ts";
 
-const TICKS = { alone: 40, replicated: 100, waiting: 60, losses: 40 };
-const MOST_LOSSES = 4;
-const LOOK_EVERY_MS = 50;
+const TICKS = { alone: 30, replicated: 90, waiting: 40, losses: 25 };
+const MOST_LOSSES = 3;
+/** The lag is read at random moments, so as not to keep step with the uploads. */
+const LOOK_WITHIN_MS = 200;
 
 interface Setup {
   s3: S3Server;
@@ -61,7 +62,7 @@ async function measureCosts(setup: Setup): Promise<void> {
     const startedAt = performance.now();
     while (!ended.aborted) {
       lags.push(await running.lagSeconds());
-      await sleep(randomInt(4 * LOOK_EVERY_MS));
+      await sleep(randomInt(LOOK_WITHIN_MS));
     }
     bytesPerSecond = (1000 * (await changesUploaded())) / (performance.now() - startedAt);
     walBytes = statSync(`${dataFiles(world.dataDir).world}-wal`).size;
@@ -87,19 +88,20 @@ async function measureWaiting(setup: Setup): Promise<void> {
   const { dataDir } = setup.world;
   const { running } = await startReplica(setup);
   const { socket } = await running.litestream();
-  const waits: number[] = [];
-  await setup.play(TICKS.waiting, async (_worker, ended) => {
+  const waitOfTick = new Map<number, number>();
+  const timings = await setup.play(TICKS.waiting, async (_worker, ended) => {
     const db = openWorldReader(dataDir);
     for (let last = readHead(db).tick; !ended.aborted; await sleep(5)) {
       if (readHead(db).tick === last) continue;
       last = readHead(db).tick;
       const startedAt = performance.now();
       while (!(await syncThrough(socket, dataFiles(dataDir).world))) await sleep(1);
-      waits.push(performance.now() - startedAt);
+      waitOfTick.set(last, performance.now() - startedAt);
     }
     db.$client.close();
   });
   await running.stop();
+  const waits = timings.flatMap(({ tick }) => waitOfTick.get(tick) ?? []);
   const wait = spreadOf(waits);
   report(
     `Waiting for S3 after each of ${waits.length} ticks: median, p95, worst`,
