@@ -9,7 +9,12 @@ import { copiesOf, LocalWorld } from "./check-worlds.ts";
 
 const QUICK = { settleMs: 0 };
 const ANN = { playerId: "ann", home: "north" };
-const gift = (quantity: number) => ({ type: "staff.compensate", playerId: "ann", items: [{ itemId: "coins", quantity }], ...STAFF });
+const gift = (quantity: number) => ({
+  type: "staff.compensate",
+  playerId: "ann",
+  items: [{ itemId: "coins", quantity }],
+  ...STAFF,
+});
 const codeOf = (world, command) => world.engine.send(command)[0].code;
 const arrive = (transfer) => ({ type: "player.transferIn", transfer });
 
@@ -27,14 +32,20 @@ function start() {
 
 test("a stale copy is retired though it is dead, and what the restore undid is listed item by item", async () => {
   const { north, south, check, mend, ann } = start();
-  north.ok(...joinWith("bob", {}), { type: "item.grant", playerId: "bob", itemId: "dragon_scimitar", quantity: 1, data: { wear: 1 } });
+  north.ok(...joinWith("bob", {}), {
+    type: "item.grant",
+    playerId: "bob",
+    itemId: "dragon_scimitar",
+    quantity: 1,
+    data: { wear: 1 },
+  });
   const [{ instanceId }] = await north.reader.restores.holdings({ playerId: "bob" });
   const restore = north.backUp();
   const moves = [
-    { from: "bob", to: "ann", itemId: "dragon_scimitar", quantity: 1, instanceId },
+    { from: "bob", to: "ann", itemId: "dragon_scimitar", quantity: 1, fromSlot: 0 },
     { from: "ann", to: "bob", itemId: "coins", quantity: 5 },
   ];
-  north.ok({ type: "item.exchange", moves });
+  north.ok({ type: "item.exchange", moves, reason: "trade" });
   north.hop("ann", south);
   restore();
   const items = [
@@ -55,7 +66,15 @@ test("a stale copy is retired though it is dead, and what the restore undid is l
   expect(after).toMatchObject({
     ok: true,
     differences: [{ ...ANN, worldId: "north", transferHop: 1, items }],
-    duplicates: [{ instanceId, places: [{ worldId: "north", holder: "bob" }, { worldId: "south", holder: "ann" }] }],
+    duplicates: [
+      {
+        instanceId,
+        places: [
+          { worldId: "north", holder: "bob" },
+          { worldId: "south", holder: "ann" },
+        ],
+      },
+    ],
   });
 });
 
@@ -144,7 +163,8 @@ test.each(["south", "east"])("a tie is left to an admin, who can keep %s", async
 
 test("a call-back waits for its destination, and can't undo an arrival", async () => {
   const { worlds, north, south, mend, ann } = start();
-  const call = async (hop, more = {}) => (await callBack(worlds, { ...ANN, hop, fromWorld: "north", ...more }, STAFF)).outcome;
+  const call = async (hop, more = {}) =>
+    (await callBack(worlds, { ...ANN, hop, fromWorld: "north", ...more }, STAFF)).outcome;
   const transfer = north.leave("ann", "south");
   south.isDown = true;
   expect([await call(1, { confirmNoSuchWorld: true }), await ann()]).toEqual(["waiting", {}]);
@@ -186,7 +206,10 @@ test("a forgotten parcel that its player has carried off is listed, and not give
   await carryParcels(worlds, STAFF);
   south.hop("ann", east);
   restore();
-  expect(await mend()).toMatchObject({ before: { parcels: [{ kind: "forgotten_by_destination" }] }, after: { ok: true } });
+  expect(await mend()).toMatchObject({
+    before: { parcels: [{ kind: "forgotten_by_destination" }] },
+    after: { ok: true },
+  });
   expect(await ann()).toEqual({ east: { coins: 17 } });
 });
 
@@ -249,7 +272,9 @@ test("after any hops, call-backs, restores and broken-off mends, a mend leaves e
         expect(Object.values(await copiesOf(worlds, playerId))).toEqual([{ coins: 7 }]);
       }
       // The game may still hold a transfer that every world has forgotten, which a later mend deals with.
-      const known = (await Promise.all(worlds.map(({ reader }) => reader.hops.characters({})))).flatMap(({ rows }) => rows);
+      const known = (await Promise.all(worlds.map(({ reader }) => reader.hops.characters({})))).flatMap(
+        ({ rows }) => rows,
+      );
       for (const [world, transfer] of transfers) {
         const [{ ok, playerId, hop }] = world.engine.send(arrive(transfer));
         if (ok) expect(known.filter((row) => row.playerId === playerId && row.hop >= hop)).toEqual([]);
@@ -259,5 +284,9 @@ test("after any hops, call-backs, restores and broken-off mends, a mend leaves e
       for (const world of worlds) world.close();
     }
   });
-  await fc.assert(property, { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 8), endOnFailure: true });
+  await fc.assert(property, {
+    seed: Number(process.env.SEED ?? 1),
+    numRuns: Number(process.env.RUNS ?? 8),
+    endOnFailure: true,
+  });
 });

@@ -33,10 +33,25 @@ test.each([
   ["a stale copy", [here("a", 0), here("b", 1)], "two", ["a at 0: retire 1 to b"]],
   ["a stale copy of one who ended", [here("a", 0), standing("b", "merged", 1, "b")], "two", ["a at 0: retire 1 to b"]],
   ["a hop that never arrived", [left("a", 1, "b")], "none", ["b at 0: finish 1"]],
-  ["a stale copy in the destination", [here("a", 0), left("b", 2, "a")], "two", ["a at 0: retire 1 to b", "a at 1: finish 2"]],
+  [
+    "a stale copy in the destination",
+    [here("a", 0), left("b", 2, "a")],
+    "two",
+    ["a at 0: retire 1 to b", "a at 1: finish 2"],
+  ],
   ["half a call-back", [left("a", 1, "b"), voided("b", 1, "a")], "none", ["a at 1: takeBack 1"]],
-  ["a call-back that its source forgot", [here("a", 0), voided("b", 1, "a")], "none", ["b at 1: learn 2 to a", "a at 0: learn 2 to a"]],
-  ["a hop that both ends forgot", [left("a", 1, "b"), learned("b", 2, "c")], "none", ["c at 0: learn 3 to a", "a at 1: revive 3"]],
+  [
+    "a call-back that its source forgot",
+    [here("a", 0), voided("b", 1, "a")],
+    "none",
+    ["b at 1: learn 2 to a", "a at 0: learn 2 to a"],
+  ],
+  [
+    "a hop that both ends forgot",
+    [left("a", 1, "b"), learned("b", 2, "c")],
+    "none",
+    ["c at 0: learn 3 to a", "a at 1: revive 3"],
+  ],
   [
     "two stale copies and no true one",
     [here("a", 0), here("b", 1), learned("c", 3, "b")],
@@ -52,7 +67,12 @@ test.each([
   ["two copies at one hop", [left("a", 1, "c"), here("b", 1, { digest: "other" }), here("c", 1)], "tie", ["b", "c"]],
   ["two transfers to one world", [left("a", 1, "b", { digest: "other" }), here("b", 1)], "tie", ["b", "a"]],
   ["a hop to a world that isn't listed", [left("a", 1, "atlantis")], "none", []],
-  ["the only copy, when an unlisted world may have another", [here("a", 0), learned("b", 2, "atlantis")], "none", ["a"]],
+  [
+    "the only copy, when an unlisted world may have another",
+    [here("a", 0), learned("b", 2, "atlantis")],
+    "none",
+    ["a"],
+  ],
   ["one of whom nothing is kept", [learned("a", 1, "b")], "none", WORLDS],
 ])("%s is left to an admin", (_, standings, kind, choices) => {
   expect(judge(standings, WORLDS).fault).toMatchObject({ kind, mendable: false, steps: [], choices });
@@ -97,7 +117,10 @@ const anyStandings = fc
 function apply(standings, step) {
   const { worldId, hop, toWorld } = step;
   const own = standings.find((each) => each.worldId === worldId);
-  expect([step.expectedHop, own?.status === "here"]).toEqual([own?.hop ?? 0, step.do === "retire" || toWorld === worldId]);
+  expect([step.expectedHop, own?.status === "here"]).toEqual([
+    own?.hop ?? 0,
+    step.do === "retire" || toWorld === worldId,
+  ]);
   const record = {
     retire: () => standing(worldId, "retired", hop, toWorld, { keptHop: own.hop }),
     learn: () => learned(worldId, hop, toWorld, { keptHop: own?.keptHop ?? null }),
