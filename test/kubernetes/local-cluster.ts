@@ -42,11 +42,11 @@ export class LocalCluster {
   readonly #running = new Map<string, SextonProcess>();
 
   /**
-   * @param objects The chart's, and the Secrets (in plain text) and ConfigMaps that they name.
+   * @param objects The chart's, and the Secrets (in plain text) and ConfigMaps that they name. Replace them to upgrade.
    * @param imageEnv What every container has from its image.
    */
   constructor(
-    private readonly objects: KubeObject[],
+    public objects: KubeObject[],
     private readonly imageEnv: Record<string, string | undefined>,
   ) {}
 

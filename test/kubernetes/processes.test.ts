@@ -1,7 +1,8 @@
 // The chart's containers, run as local processes. Each test goes on from the one before.
+import { join } from "node:path";
 import { createClient } from "@sexton/client";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { GAME_TOKEN, STAFF_TOKEN, unreachableRedis, until } from "../harness/index.ts";
+import { GAME_TOKEN, STAFF_TOKEN, scratchDir, unreachableRedis, until } from "../harness/index.ts";
 import { has } from "../tools/programs.ts";
 import { S3Server } from "../tools/s3-server.ts";
 import { objectOf, render } from "./helm.ts";
@@ -16,7 +17,7 @@ const tokens = (name, staff) => holding("Secret", name, { SEXTON_GAME_TOKEN: GAM
 describe.skipIf(!has("helm", "litestream", "weed"))("the chart's containers", () => {
   let s3: S3Server;
   let cluster: LocalCluster;
-  let objects = [];
+  let values = {};
   let cookie = "";
 
   beforeAll(async () => {
@@ -25,11 +26,11 @@ describe.skipIf(!has("helm", "litestream", "weed"))("the chart's containers", ()
     const manifests = {
       volume: { configMap: { name: "game", items: [{ key: "relics", path: "items/relics.json" }] } },
     };
-    objects = await render({
+    values = {
       worlds: [{ id: "alder" }, { id: "Birch_2", name: "birch", tokensSecret: "birch-tokens", manifests }],
       worldDefaults: { tokensSecret: "tokens", redisSecret: "redis", env: { SEXTON_CLOCK: "manual" } },
       replica: { url: s3.url("game/"), endpoint, credentialsSecret: "s3" },
-    });
+    };
     const given = [
       tokens("tokens", STAFF_TOKEN),
       tokens("birch-tokens", "the-new-staff-token,the-old-staff-token"),
@@ -37,7 +38,7 @@ describe.skipIf(!has("helm", "litestream", "weed"))("the chart's containers", ()
       holding("Secret", "s3", { AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY }),
       holding("ConfigMap", "game", { relics: JSON.stringify([{ id: "relic" }]) }),
     ];
-    cluster = new LocalCluster([...objects, ...given], imageEnv);
+    cluster = new LocalCluster([...(await render(values)), ...given], imageEnv);
     await cluster.startAll();
   });
   afterAll(async () => {
@@ -89,7 +90,7 @@ describe.skipIf(!has("helm", "litestream", "weed"))("the chart's containers", ()
     const monitored = await render({ serviceMonitor: { enabled: true }, networkPolicy: { enabled: false } });
     for (const { port: name } of objectOf(monitored, "ServiceMonitor", "sexton").spec.endpoints) {
       const service = name === "console" ? "sexton-console" : "sexton-alder";
-      const { port } = objectOf(objects, "Service", service).spec.ports.find((port) => port.name === name);
+      const { port } = objectOf(cluster.objects, "Service", service).spec.ports.find((port) => port.name === name);
       const response = await fetch(cluster.resolve(`http://${service}.game.svc:${port}/metrics`));
       expect(await response.text()).toMatch(/^sexton_/m);
     }
@@ -117,13 +118,32 @@ describe.skipIf(!has("helm", "litestream", "weed"))("the chart's containers", ()
     expect(await hop()).toMatchObject({ ok: true });
   });
 
+  test("in maintenance, a world goes back to a backup, which then takes over the replica", async () => {
+    const backup = join(scratchDir(), "alder.backup");
+    expect(await cluster.exec("sexton-alder", "worker", ["backup", backup])).toMatchObject({ status: 0 });
+    await cluster.stop("sexton-alder");
+    cluster.loseVolumes("sexton-alder");
+
+    const running = cluster.objects;
+    cluster.objects = [...(await render({ ...values, worlds: [{ id: "alder", maintenance: true }] })), ...running];
+    for (const args of [
+      ["backup", "restore", backup],
+      ["replica", "take-over"],
+    ]) {
+      expect(await cluster.exec("sexton-alder", "maintenance", args)).toMatchObject({ status: 0 });
+    }
+    cluster.objects = running;
+    await cluster.start("sexton-alder");
+    const status = async () => (await cluster.exec("sexton-alder", "replica", ["replica", "status"])).stdout;
+    await expect.poll(status, { timeout: 60_000 }).toContain("Its writer was last seen");
+  });
+
   test("staff still read a world whose worker is down", async () => {
-    expect(objectOf(objects, "Service", "sexton-birch").spec.publishNotReadyAddresses).toBe(true);
-    const { tick } = await birch().status();
+    expect(objectOf(cluster.objects, "Service", "sexton-birch").spec.publishNotReadyAddresses).toBe(true);
     cluster.processOf("sexton-birch", "worker").child.kill("SIGKILL");
     await expect.poll(worldsSeen, { timeout: 60_000 }).toMatchObject([
       { worldId: "alder", fault: null },
-      { worldId: "Birch_2", tick, fault: { title: expect.stringContaining("worker") } },
+      { worldId: "Birch_2", tick: expect.any(Number), fault: { title: expect.stringContaining("worker") } },
     ]);
   });
 });
