@@ -1,10 +1,12 @@
 // Finds players by part of their id, their name or a former name.
 import { foldName } from "@sexton/protocol";
 import { cleanName } from "@sexton/sim";
-import type { Db } from "@sexton/sqlite";
+import { type Db, perConnection } from "@sexton/sqlite";
 import { type SQL, sql } from "drizzle-orm";
 
 const TRIGRAM_LENGTH = 3;
+const PROBE_LENGTH = 6;
+const PROBED_FROM_LENGTH = 20;
 const UNLIMITED = -1;
 export const LAST_CODE_POINT = "\u{10FFFF}";
 
@@ -18,16 +20,20 @@ export function spellingsOf(typed: string): string[] {
   return [...new Set([typed, cleaned].map(foldName))].filter(Boolean);
 }
 
-/** `rowids` is a query of the index, whose column `found` is a player's serial or minus the id of a former name. */
-const serialsOf = (rowids: SQL): SQL => sql`
-  select iif(found > 0, found, (select serial from players join former_names using (player_id) where id = -found))
-  from (${rowids})`;
+/** `found`, a rowid of the index, is a player's serial or minus the id of a former name. */
+const SERIAL_OF_FOUND =
+  "iif(found > 0, found, (select serial from players join former_names using (player_id) where id = -found))";
 
-function matchingInIndex(query: string, limit: number): SQL {
-  return serialsOf(
-    sql`select rowid as found from player_names where player_names match ${query} order by rowid desc limit ${limit}`,
-  );
-}
+const serialsOf = (rowids: SQL): SQL => sql`select ${sql.raw(SERIAL_OF_FOUND)} from (${rowids})`;
+
+const selectNewest = perConnection(({ $client }) =>
+  $client
+    .prepare<[query: string, limit: number], number>(
+      `select ${SERIAL_OF_FOUND}
+       from (select rowid as found from player_names where player_names match ? order by rowid desc limit ?)`,
+    )
+    .pluck(),
+);
 
 /** A query of the index needs a whole trigram, so shorter text is looked up in the list of its trigrams. */
 function startingTrigrams(db: Db, part: string, limit: number): SQL {
@@ -39,16 +45,51 @@ function startingTrigrams(db: Db, part: string, limit: number): SQL {
     where term between ${part} and ${part + LAST_CODE_POINT} and col = 'name' limit ${limit}`);
 }
 
+/** What a row must hold one of, to match as typed. The first is the folded text. */
+function phrasesFor(text: string, spellings: string[]): string[] {
+  // Ids are indexed as they are, and an address or a name may serve as one. The index ignores case.
+  const asId = text.trim().replaceAll("\0", " ");
+  return /^[ -~]*$/.test(asId) && asId.toLowerCase() === spellings[0] ? spellings : [...spellings, asId];
+}
+
+const wordsOf = (phrase: string) => phrase.split(/[ _-]+/).filter(isIndexable);
+
+/** Queries of the index, of which the first that finds anyone counts. */
+function queriesFor(phrases: string[]): string[] {
+  // Tickets rarely get a name's spaces and underscores right.
+  const byWords = wordsOf(phrases[0] ?? "").map(quoted);
+  return [...new Set([phrases.map(quoted).join(" OR "), byWords.join(" ")])].filter(Boolean);
+}
+
+/** A query costs a look-up for each of its trigrams. A few rule out a long id in all the worlds that lack it. */
+function isRuledOut(db: Db, phrases: string[]): boolean {
+  if (phrases.every(({ length }) => length < PROBED_FROM_LENGTH)) return false;
+  const probes = phrases.map((phrase) => quoted([...(wordsOf(phrase)[0] ?? phrase)].slice(0, PROBE_LENGTH).join("")));
+  return selectNewest(db).get(probes.join(" OR "), 1) === undefined;
+}
+
 /** A query for the serials of the players who match, with repeats. */
-export function serialsMatching(db: Db, text: string, limit = UNLIMITED): SQL {
+export function serialsMatching(db: Db, text: string): SQL {
   const spellings = spellingsOf(text);
   const [folded] = spellings;
   if (folded === undefined) return sql`select null`;
-  if (!isIndexable(folded)) return startingTrigrams(db, folded, limit);
-  // Ids are indexed as they are, and an address or a name may serve as one.
-  const asTyped = [...spellings, text.trim().replaceAll("\0", " ")].map(quoted).join(" OR ");
-  // Tickets rarely get a name's spaces and underscores right.
-  const words = folded.split(/[ _-]+/).filter(isIndexable);
-  const byWords = words.length > 0 && db.get(matchingInIndex(asTyped, 1)) === undefined;
-  return matchingInIndex(byWords ? words.map(quoted).join(" ") : asTyped, limit);
+  if (!isIndexable(folded)) return startingTrigrams(db, folded, UNLIMITED);
+  const [asTyped = "", byWords] = queriesFor(phrasesFor(text, spellings));
+  const query = byWords !== undefined && selectNewest(db).get(asTyped, 1) === undefined ? byWords : asTyped;
+  return serialsOf(sql`select rowid as found from player_names where player_names match ${query}`);
+}
+
+/** As `serialsMatching`, but for only the newest few, and with one pass through the index where they are found. */
+export function newestMatching(db: Db, text: string, limit: number): number[] {
+  const spellings = spellingsOf(text);
+  const [folded] = spellings;
+  if (folded === undefined) return [];
+  if (!isIndexable(folded)) return db.values<[number]>(startingTrigrams(db, folded, limit)).flat();
+  const phrases = phrasesFor(text, spellings);
+  if (isRuledOut(db, phrases)) return [];
+  for (const query of queriesFor(phrases)) {
+    const serials = selectNewest(db).all(query, limit);
+    if (serials.length > 0) return serials;
+  }
+  return [];
 }

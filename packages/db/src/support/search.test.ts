@@ -64,6 +64,15 @@ test("a name is found by its words when nothing matches as typed", () => {
   expect(find("lazy_fox")).toEqual(["Lazy Fox"]);
 });
 
+test("a long text finds what a short one would: by part of an id, or by its words in any order", () => {
+  const uuid = "0B7E1D52-9C4A-4F0E-8A31-5D2C6E7F9A10";
+  const { find } = worldOf(uuid, "a b c d e f g h i j k l", "xCopperPilgrimHeronx");
+  expect(find(uuid.slice(3).toLowerCase())).toEqual([uuid]);
+  expect(find("b c d e f g h i j k l")).toEqual(["a b c d e f g h i j k l"]);
+  expect(find("pilgrim copper heron")).toEqual(["xCopperPilgrimHeronx"]);
+  expect(find(uuid.replace("9A10", "9A11"))).toEqual([]);
+});
+
 test("wildcards and search syntax are only text", () => {
   const { find } = worldOf("100% pure", "a_b", "axb", "one OR two", "one", "unknown");
   expect(find("%")).toEqual(["100% pure"]);

@@ -7,7 +7,7 @@ import { readDeath } from "../world/deaths.ts";
 import { readGravestone } from "../world/gravestones.ts";
 import { readNode } from "../world/reads.ts";
 import { readPile, readStacks } from "../world/stacks.ts";
-import { LAST_CODE_POINT, serialsMatching, spellingsOf } from "./name-match.ts";
+import { LAST_CODE_POINT, newestMatching, serialsMatching, spellingsOf } from "./name-match.ts";
 import { type PlayerSummary, summarisePlayer } from "./player-list.ts";
 import { type PlayerRef, playerRef } from "./player-refs.ts";
 
@@ -23,15 +23,15 @@ const statements = perConnection((db) => ({
   startingWith: selectPlayers(db, between(players.foldedName, sql.placeholder("start"), sql.placeholder("end")))
     .limit(sql.placeholder("limit"))
     .prepare(),
+  among: selectPlayers(
+    db,
+    sql`${players.serial} in (select value from json_each(${sql.placeholder("serials")}))`,
+  ).prepare(),
 }));
 
 /** The player with that id, then those whose names start with the text, then those whose id or any name holds it. */
 export function searchPlayers(db: Db, text: string, limit: number): PlayerSummary[] {
-  const { withId, startingWith } = statements(db);
-  const holding = (most?: number) =>
-    selectPlayers(db, sql`${players.serial} in (${serialsMatching(db, text, most)})`)
-      .limit(limit)
-      .all();
+  const { withId, startingWith, among } = statements(db);
   const found = new Map<number, typeof players.$inferSelect>();
   const add = (rows: (typeof players.$inferSelect)[]) => {
     for (const row of rows) found.set(row.serial, row);
@@ -39,9 +39,15 @@ export function searchPlayers(db: Db, text: string, limit: number): PlayerSummar
   add(withId.all({ typed: text, trimmed: text.trim() }));
   for (const start of spellingsOf(text)) add(startingWith.all({ start, end: start + LAST_CODE_POINT, limit }));
   if (found.size < limit) {
+    const newest = newestMatching(db, text, limit);
     // One player can match by many former names, and fill a short list alone.
-    const newest = holding(limit);
-    add(newest.length === limit || newest.length === 0 ? newest : holding());
+    if (newest.length === limit && new Set(newest).size < limit)
+      add(
+        selectPlayers(db, sql`${players.serial} in (${serialsMatching(db, text)})`)
+          .limit(limit)
+          .all(),
+      );
+    else if (newest.length > 0) add(among.all({ serials: JSON.stringify(newest) }));
   }
   return [...found.values()].slice(0, limit).map((row) => summarisePlayer(db, row, text));
 }
