@@ -21,7 +21,9 @@ const LABELS: Record<ProblemKind, string> = {
 
 function silences({ workerProblem: worker, readerProblem: reader }: WorldHealth): Trouble[] {
   if (worker && worker.kind === reader?.kind) {
-    return [{ tone: "bad", label: LABELS[worker.kind], detail: `${worker.problem} ${reader.problem}` }];
+    const detail =
+      worker.kind === "slow" ? "Its worker and its reader are both silent." : `${worker.problem} ${reader.problem}`;
+    return [{ tone: "bad", label: LABELS[worker.kind], detail }];
   }
   const of = (part: string, missing: MissingWorld | null): Trouble[] =>
     missing ? [{ tone: "bad", label: `${part}: ${LABELS[missing.kind].toLowerCase()}`, detail: missing.problem }] : [];

@@ -64,7 +64,7 @@ function LastTick({ health }: Row) {
 const COLUMNS: Column<Row>[] = [
   {
     header: "World",
-    width: 148,
+    width: 116,
     cell: ({ worldId }) => (
       <Link href="/" world={worldId} className="link font-medium">
         {worldId}
@@ -74,12 +74,12 @@ const COLUMNS: Column<Row>[] = [
   { header: "State", wrap: true, cell: (row) => <State {...row} /> },
   {
     header: "Online",
-    width: 84,
+    width: 76,
     align: "right",
     cell: ({ health }) => health?.reader && formatNumber(health.reader.playersOnline),
   },
-  { header: "Last tick", width: 196, cell: (row) => <LastTick {...row} /> },
-  { header: "Version", width: 108, cell: (row) => <Version {...row} /> },
+  { header: "Last tick", width: 168, cell: (row) => <LastTick {...row} /> },
+  { header: "Version", width: 92, cell: (row) => <Version {...row} /> },
 ];
 
 function Totals({ rows }: { rows: Row[] }) {

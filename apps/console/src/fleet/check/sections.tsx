@@ -183,7 +183,11 @@ export function Duplicates({ check }: { check: Check }) {
   return (
     <List
       label="Units that exist twice"
-      description="No mend can choose between them. Confiscate one of each."
+      description={
+        check.findings.total > 0
+          ? "Mend first: those that a stale copy holds go with it."
+          : "No mend can choose between them. Confiscate one of each."
+      }
       columns={DUPLICATES}
       list={check.duplicates}
       rowKey={({ instanceId }) => instanceId}

@@ -28,7 +28,9 @@ export function CallBackButton({ character, name }: { character: Character; name
         const shown = { playerId, home, hop, fromWorld, toWorld };
         return api.fleet.callBack.mutate({ ...shown, reason, confirmNoSuchWorld: isUnlisted });
       }}
-      done={(result) => (result.outcome === "called_back" ? `${name} is back in ${fromWorld}.` : result.message)}
+      done={(result) =>
+        result.outcome === "called_back" ? `${name} is back in ${fromWorld}.` : `The call-back waits. ${result.message}`
+      }
     >
       {isUnlisted && (
         <TextField

@@ -30,11 +30,12 @@ import { PlayerDeaths, StaffActions } from "./records";
 const PLAYERS = { href: "/players", label: "Players" };
 
 function Predicament({ player: { deathId, duelOpponent, respawnTick, online, travel } }: { player: Player }) {
+  const carrier = useHasWorldsFile() ? "is sent after them" : "waits until a fleet check with --mend sends it on";
   if (travel?.awayTo) {
     return (
       <Notice tone="accent">
-        They have left this world for <bdi>{travel.awayTo}</bdi>, and hold nothing here. What staff deliver here is sent
-        after them.
+        They have left this world for <bdi>{travel.awayTo}</bdi>, and hold nothing here. What staff deliver here{" "}
+        {carrier}.
       </Notice>
     );
   }
