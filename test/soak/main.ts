@@ -1,24 +1,26 @@
-// `npm run soak`: seeded worlds through the real engine, then kills of the real worker, then its other trials.
+// `npm run soak`: seeded worlds through the real engine, then kills of the real worker, its other trials, and fleets.
 import { randomInt } from "node:crypto";
 import { Command, Option } from "commander";
 import { wholeNumber } from "../../apps/cli/src/flags/values.ts";
 import { killUnderLoad } from "../faults/kill-under-load.ts";
 import { Tally } from "./auditor/tally.ts";
+import { soakFleet } from "./fleet/soak.ts";
 import { playSeededWorld } from "./seeded-world.ts";
 import { runTrial, TRIAL_NAMES, type TrialName } from "./trials/index.ts";
 
 const PROGRESS_EVERY_MS = 10_000;
 
 const count = wholeNumber(0, Number.MAX_SAFE_INTEGER);
-const { seed, commands, kills, trials, only, minutes } = new Command("npm run soak --")
+const { seed, commands, kills, trials, fleets, only, minutes } = new Command("npm run soak --")
   .option("--seed <n>", "the first world's seed; each further world takes the next", count, randomInt(2 ** 31))
   .option("--commands <n>", "play worlds until this many commands have run", count, 10_000_000)
   .option("--kills <n>", "then kill the worker this many times", count, 200)
   .option("--trials <n>", "then run each trial this many times", count, 10)
-  .addOption(new Option("--only <parts...>", "run just these").choices(["play", "kills", ...TRIAL_NAMES]))
+  .option("--fleets <n>", "then hop players between three worlds, in this many fleets", count, 10)
+  .addOption(new Option("--only <parts...>", "run just these").choices(["play", "kills", ...TRIAL_NAMES, "fleet"]))
   .option("--minutes <n>", "end sooner: share this time among the parts, each of which runs at least once", count)
   .parse()
-  .opts<{ seed: number; commands: number; kills: number; trials: number; only?: string[]; minutes?: number }>();
+  .opts<Record<"seed" | "commands" | "kills" | "trials" | "fleets", number> & { only?: string[]; minutes?: number }>();
 
 /** `goOn` is told how much is done after each world, kill or round, and says whether there is time for more. */
 type Run = (goOn: (done: number) => boolean) => Promise<Tally>;
@@ -44,10 +46,20 @@ const runTrials: Run = async (goOn) => {
   return seen;
 };
 
+const soakFleets: Run = async (goOn) => {
+  const seen = new Tally();
+  for (let done = 0; done < fleets; done++) {
+    await soakFleet(seed + done, seen);
+    if (!goOn(done + 1)) break;
+  }
+  return seen;
+};
+
 const parts: { what: string; total: number; run: Run }[] = [
   { what: "commands", total: chosen("play") ? commands : 0, run: playWorlds },
   { what: "kills", total: chosen("kills") ? kills : 0, run: (goOn) => killUnderLoad({ seed, kills, goOn }) },
   { what: "rounds of trials", total: trialNames.length > 0 ? trials : 0, run: runTrials },
+  { what: "fleets", total: chosen("fleet") ? fleets : 0, run: soakFleets },
 ];
 
 const grouped = (value: number) => value.toLocaleString("en");

@@ -3,11 +3,7 @@ import { STAFF } from "@sexton/sim/testing";
 import type { Dice } from "../../../apps/worker/src/demo/dice.ts";
 import { RESOURCE_IDS } from "./catalogs.ts";
 import { awayOrAnyone, HOP_PLAYS } from "./hops.ts";
-import type { Scene } from "./scene.ts";
-
-type Fields<Type extends CommandType> = Omit<CommandOf<Type>, "type" | "actor" | "reason"> & { reason?: string };
-
-export type Plays = { [Type in CommandType]: [weight: number, make: (scene: Scene) => Fields<Type>] };
+import type { Fields, Plays, Scene } from "./scene.ts";
 
 const several = <T>(scene: Scene, most: number, make: () => T) =>
   Array.from({ length: scene.dice.between(1, most) }, make);

@@ -1,8 +1,7 @@
 // The commands about hops. Each names the numbers that were right before the tick, or now and then wrong ones.
 import { addressOf } from "@sexton/sim";
-import type { Plays } from "./commands.ts";
 import { HERE, NEIGHBOUR } from "./neighbour.ts";
-import type { Scene } from "./scene.ts";
+import type { Plays, Scene } from "./scene.ts";
 
 const mistaken = (scene: Scene, hop: number) => hop + Number(scene.dice.chance(0.1));
 

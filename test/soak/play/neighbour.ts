@@ -1,9 +1,8 @@
 // The other world that a seeded one hops with: a sandbox that sends back most of those who arrive, and some of its own.
-import type { Command, CommandOf, Result } from "@sexton/protocol";
+import type { Command, CommandOf, ItemData, ItemStack, Result } from "@sexton/protocol";
 import { addressOf, type Catalog, type Route, Sandbox, sealParcel } from "@sexton/sim";
 import { item, STAFF } from "@sexton/sim/testing";
 import type { Dice } from "../../../apps/worker/src/demo/dice.ts";
-import type { Scene } from "./scene.ts";
 
 export const HERE = "main";
 export const NEIGHBOUR = "neighbour";
@@ -11,6 +10,15 @@ export const NEIGHBOUR = "neighbour";
 const FOREIGN_ITEM = item("snowball", 3);
 const ARRIVAL_ODDS = 0.6;
 const LATEST = 4;
+
+/** Chooses ids and items as the seeded world's own game does. */
+interface Scene {
+  anyone(): string;
+  item(): ItemStack;
+  newItem(): ItemStack;
+  data(): ItemData;
+  container(): string;
+}
 
 export class Neighbour {
   readonly #dice: Dice;

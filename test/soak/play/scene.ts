@@ -1,6 +1,8 @@
 // Chooses the subjects of random commands: mostly ones that exist, so that most commands get past their checks.
 
 import {
+  type CommandOf,
+  type CommandType,
   EQUIPMENT_SLOTS,
   type EquipmentSlot,
   type ItemData,
@@ -52,6 +54,10 @@ export interface Theft extends ItemStack {
 }
 
 const THEFTS_REMEMBERED = 5;
+
+export type Fields<Type extends CommandType> = Omit<CommandOf<Type>, "type" | "actor" | "reason"> & { reason?: string };
+
+export type Plays = { [Type in CommandType]: [weight: number, make: (scene: Scene) => Fields<Type>] };
 
 /** What the game knows that the world's memory doesn't show. */
 export interface Knowledge {

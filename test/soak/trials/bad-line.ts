@@ -17,6 +17,10 @@ function refuse(response: ServerResponse, status: number, code: string): void {
 export class BadLine {
   /** What happens to each request that arrives while it is set. */
   fault: LineFault | undefined;
+  /** Hears each request's body with the worker's answer, before the caller can. */
+  onAnswer: (asked: string, answered: string) => void = () => {};
+  /** Chooses for each request that arrives while `fault` is not set. */
+  chooseFault: (asked: string) => LineFault | undefined = () => undefined;
   readonly #workerUrl: string;
   readonly #onFault: (fault: LineFault) => void;
   readonly #server = createServer((incoming, response) => {
@@ -39,10 +43,11 @@ export class BadLine {
   }
 
   async #carry(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
-    const { fault } = this;
+    let { fault } = this;
     const { method, headers, url = "" } = incoming;
     const body = await buffer(incoming);
     if (!url.startsWith("/v1/")) return void response.writeHead(404).end();
+    fault ??= this.chooseFault(body.toString());
     if (fault) this.#onFault(fault);
     if (fault === "429s") return refuse(response, 429, "too_many_commands");
     if (fault === "503s") return refuse(response, 503, "not_ready");
@@ -59,6 +64,7 @@ export class BadLine {
     });
     if (!answer) return void response.writeHead(502).end();
     const answerBody = await buffer(answer);
+    if (answer.statusCode === 200) this.onAnswer(body.toString(), answerBody.toString());
     if (fault === "lost answers") response.destroy();
     else response.writeHead(answer.statusCode ?? 502, answer.headers).end(answerBody);
   }

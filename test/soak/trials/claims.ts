@@ -9,7 +9,7 @@ import { type ItemRequest, listRequests } from "@sexton/staff/requests";
 import { askForCompensation, askForConfiscation, askForRestore } from "../../../apps/console/src/approvals/asking.ts";
 import { sendNext } from "../../../apps/console/src/approvals/background.ts";
 import { approve } from "../../../apps/console/src/approvals/deciding.ts";
-import { createServices, type Services } from "../../../apps/console/src/server/services.ts";
+import { createServices } from "../../../apps/console/src/server/services.ts";
 import { readSettings } from "../../../apps/console/src/server/settings.ts";
 import { withWorldFile } from "../../faults/rig.ts";
 import { STAFF_TOKEN, type TestWorker } from "../../harness/index.ts";
@@ -22,7 +22,7 @@ const ALL = Number.MAX_SAFE_INTEGER;
 /** Each request has a ticket of its own, by which the world's audit log shows how often it paid. */
 export class Claims {
   readonly #worker: TestWorker;
-  readonly #services: Services;
+  readonly #services: ReturnType<typeof createServices>;
 
   constructor(worker: TestWorker) {
     this.#worker = worker;
