@@ -3,8 +3,8 @@ import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { restoreBackup, writeBackup } from "@sexton/db";
-import { dataFiles } from "@sexton/sqlite";
-import { createStaffDb } from "@sexton/staff";
+import { closingAfter, dataFiles, removeDatabase } from "@sexton/sqlite";
+import { appendStaffAudit, createStaffDb } from "@sexton/staff";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { syncThrough } from "../../apps/cli/src/replica/litestream.ts";
 import { joinWith, scratchDir, TestEngine, TestWorker, unreachableRedis, until } from "../harness/index.ts";
@@ -88,7 +88,7 @@ describe.skipIf(!has("litestream", "weed")).concurrent("the writer of a replica"
     engine.advance(3);
     engine.close();
     await running.stop();
-    expect(await replica.command("restore", olderCopy, "--if-empty")).toMatchObject(failure("an older copy"));
+    expect(await replica.command("restore", olderCopy, "--if-empty")).toMatchObject(failure("gone back to tick 0"));
 
     expect(await replica.command("restore", scratchDir())).toMatchObject({ status: 0 });
     expect(await replica.command("restore", engine.dataDir, "--if-empty")).toMatchObject(failure("another folder"));
@@ -114,6 +114,21 @@ describe.skipIf(!has("litestream", "weed")).concurrent("the writer of a replica"
     expect(await replica.command("take-over", dataDir, "--force")).toMatchObject(failure("started afresh"));
     expect(await replica.command("take-over", scratchDir(), "--force")).toMatchObject(failure("holds nothing"));
     expect(await tickInReplica(replica)).toBe(3);
+  });
+
+  test("a console's folder that has lost its file doesn't replace its replica with a new one", async () => {
+    const [replica, dataDir] = [new TestReplica(s3), scratchDir()];
+    closingAfter(createStaffDb(dataDir), (db) => appendStaffAudit(db, { action: "auth.signIn", actor: "ann" }));
+    await replica.upload(dataDir);
+    const pointer = await replica.pointer();
+    removeDatabase(dataFiles(dataDir).staff);
+    createStaffDb(dataDir).$client.close();
+
+    const running = await replica.run(dataDir);
+    await untilShutOut(running);
+    expect(running.process.output.stdout).toContain("gone back to audit row 0");
+    expect(await replica.pointer()).toEqual(pointer);
+    await running.stop();
   });
 
   test("a world from a backup replaces the replica only when told to, and may run meanwhile", async () => {

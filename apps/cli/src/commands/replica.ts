@@ -6,7 +6,7 @@ import { parsePeriod } from "../flags/times.ts";
 import { portNumber, wholeNumber } from "../flags/values.ts";
 import { loggerOf, logLevelOption, type WorkerFlags } from "../flags/worker.ts";
 import { addReplicaFlags, bucketOf, type ReplicaFlags, replicaDataDirOf } from "../replica/flags.ts";
-import { filesIn, readFolder } from "../replica/folder.ts";
+import { describePosition, filesIn, readFolder } from "../replica/folder.ts";
 import { checkLitestream } from "../replica/litestream.ts";
 import { monitoringApp } from "../replica/metrics.ts";
 import { adoptReplica, describeSighting } from "../replica/ownership.ts";
@@ -126,8 +126,8 @@ async function status(flags: ReplicaFlags) {
   console.log(`Its writer ${head.running ? "was last seen" : "stopped"} on ${describeSighting(head)}.`);
   const copies = copiesIn(pointer);
   if (copies.length === 0) console.log("Its first upload has not ended, so there is nothing to restore.");
-  for (const { lifeId, startMs, toMs, tick } of copies) {
+  for (const { lifeId, startMs, toMs, position } of copies) {
     const [from, to] = [startMs, Math.max(startMs, toMs)].map((ms) => new Date(ms).toISOString());
-    console.log(`  ${lifeId}: from ${from} to ${to}${tick === undefined ? "" : `, tick ${grouped(tick)}`}`);
+    console.log(`  ${lifeId}: from ${from} to ${to}, ${describePosition(!!pointer.world, position)}`);
   }
 }

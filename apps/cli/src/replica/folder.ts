@@ -3,13 +3,36 @@ import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { lockDataFolder, readWorldStamp, type WorldStamp, type WriterLock } from "@sexton/db/replica";
 import { UserError } from "@sexton/protocol";
-import { dataFiles, explainingProblems, hasUnfinishedRestore, makeDataFolder, renameDurably } from "@sexton/sqlite";
+import {
+  closingAfter,
+  connect,
+  dataFiles,
+  explainingProblems,
+  hasUnfinishedRestore,
+  makeDataFolder,
+  migrationsApplied,
+  renameDurably,
+} from "@sexton/sqlite";
+import { readLastStaffAuditId } from "@sexton/staff";
 import { z } from "zod";
+import { grouped } from "../terminal/text.ts";
 import { FILES, type FileName } from "./pointer.ts";
 
 export interface Folder {
   dataDir: string;
   world?: WorldStamp;
+  /** How far it has come: its world's tick, or without a world, its last audit row. It never falls. */
+  position: number;
+}
+
+export const describePosition = (isOfWorld: boolean, position: number) =>
+  `${isOfWorld ? "tick" : "audit row"} ${grouped(position)}`;
+
+export function readStaffPosition(dataDir: string): number {
+  const file = dataFiles(dataDir).staff;
+  return explainingProblems(file, () =>
+    closingAfter(connect(file, { readonly: true }), (db) => (migrationsApplied(db) ? readLastStaffAuditId(db) : 0)),
+  );
 }
 
 export function filesIn(dataDir: string): FileName[] {
@@ -23,11 +46,12 @@ export const inodeOf = (dataDir: string, file: FileName) =>
 /** Undefined while it has nothing that can be replicated. With `worldId`, it must hold that world. */
 export function readFolder(dataDir: string, worldId?: string): Folder | undefined {
   const files = filesIn(dataDir);
-  if (!files.includes("world")) return files.length > 0 && worldId === undefined ? { dataDir } : undefined;
+  if (!files.includes("world"))
+    return files.length > 0 && worldId === undefined ? { dataDir, position: readStaffPosition(dataDir) } : undefined;
   const world = readWorldStamp(dataDir);
   if (world && world.worldId !== (worldId ?? world.worldId))
     throw new Mismatch(`${dataDir} holds the world "${world.worldId}", not "${worldId}".`);
-  return world && { dataDir, world };
+  return world && { dataDir, world, position: world.tick };
 }
 
 /** The folder, the replica and `--world` don't belong together, which no waiting will mend. */

@@ -2,9 +2,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { refuseSuperseded, supersededError } from "@sexton/db/replica";
 import { UserError } from "@sexton/protocol";
-import { grouped, printable } from "../terminal/text.ts";
+import { printable } from "../terminal/text.ts";
 import type { Bucket } from "./bucket.ts";
-import { type Claim, type Folder, lockClaim, Mismatch, readClaim, writeClaim } from "./folder.ts";
+import { type Claim, describePosition, type Folder, lockClaim, Mismatch, readClaim, writeClaim } from "./folder.ts";
 import {
   changePointer,
   copiesIn,
@@ -39,10 +39,10 @@ export function standingOf(folder: Folder, claim: Claim | undefined, url: string
   if (copiesIn(pointer).length === 0) return { kind: "owner" };
 
   if (beganHead) {
-    const [tick, reached] = [folder.world?.tick ?? 0, head.copy?.tick ?? 0];
-    if (tick >= reached) return { kind: "owner" };
-    const why = `It is an older copy of the folder, at tick ${grouped(tick)}, and ${url} has reached tick ${grouped(reached)}.`;
-    return { kind: "superseded", why };
+    const reached = head.copy?.position ?? 0;
+    if (folder.position >= reached || (folder.world && !pointer.world)) return { kind: "owner" };
+    const [here, there] = [folder.position, reached].map((position) => describePosition(!!folder.world, position));
+    return { kind: "superseded", why: `It has gone back to ${here}, and ${url} has reached ${there}.` };
   }
   const owner = `${url} belongs to another folder, last seen on ${describeSighting(head)}.`;
   if (claim?.url === url) return { kind: "superseded", why: owner };

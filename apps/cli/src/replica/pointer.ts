@@ -18,9 +18,9 @@ export type FileName = (typeof FILES)[number];
 const copySchema = z.object({
   /** From when each file can be restored. */
   fromMs: z.partialRecord(z.enum(FILES), z.number()),
-  /** It holds all that was committed by this time and this tick, and usually a little more. */
+  /** It holds all that was committed by this time and this `Folder.position`, and usually a little more. */
   toMs: z.number(),
-  tick: z.number().optional(),
+  position: z.number(),
 });
 
 const lifeSchema = z.object({

@@ -3,9 +3,9 @@ import { rmSync } from "node:fs";
 import { markSuperseded, Restore, refuseSuperseded } from "@sexton/db/replica";
 import { UserError } from "@sexton/protocol";
 import { explainingProblems } from "@sexton/sqlite";
-import { counted, grouped, printable } from "../terminal/text.ts";
+import { counted, printable } from "../terminal/text.ts";
 import type { Bucket } from "./bucket.ts";
-import { claimFile, Mismatch, readClaim, readFolder } from "./folder.ts";
+import { claimFile, describePosition, Mismatch, readClaim, readFolder, readStaffPosition } from "./folder.ts";
 import { download } from "./litestream.ts";
 import { readPointerToTake, standingOf, takeOver } from "./ownership.ts";
 import { copiesIn, describeContent, FILES, type Pointer, readPointer, TEST_KEY } from "./pointer.ts";
@@ -70,7 +70,7 @@ const beginningOf = (pointer: Pointer) =>
   new Date(Math.min(...copiesIn(pointer).map(({ startMs }) => startMs))).toISOString();
 
 async function fetchAndVerify(restore: Restore, copy: FoundCopy, options: RestoreOptions): Promise<string[]> {
-  const { bucket, program, atMs, onProgress } = options;
+  const { dataDir, bucket, program, atMs, onProgress } = options;
   for (const file of FILES) {
     const fromMs = copy.fromMs[file];
     if (fromMs === undefined || fromMs > (atMs ?? fromMs)) continue;
@@ -79,11 +79,13 @@ async function fetchAndVerify(restore: Restore, copy: FoundCopy, options: Restor
     if (problem) return [`Litestream could not put the ${file} file together: ${problem}`];
   }
   try {
-    const { tick = 0, problems } = restore.verify(onProgress);
+    const { tick, problems } = restore.verify(onProgress);
+    if (problems.length > 0) return problems;
     // Without its last files, a replica is whole but for being too old.
-    if (atMs === undefined && tick < (copy.tick ?? 0))
-      problems.push(`It ends at tick ${grouped(tick)}, but had reached tick ${grouped(copy.tick ?? 0)}`);
-    return problems;
+    const position = tick ?? readStaffPosition(dataDir);
+    if (atMs !== undefined || position >= copy.position) return [];
+    const [found, reached] = [position, copy.position].map((each) => describePosition(tick !== undefined, each));
+    return [`It ends at ${found}, but had reached ${reached}`];
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return [error.message];

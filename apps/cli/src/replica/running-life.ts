@@ -3,10 +3,9 @@
 // A life is never resumed. Litestream can't always tell that the WAL started again while it was away, and would then
 // carry on without the commits that it missed.
 import { setTimeout as sleep } from "node:timers/promises";
-import { readWorldStamp, type WorldStamp } from "@sexton/db/replica";
 import { UserError } from "@sexton/protocol";
 import type { Logger } from "pino";
-import { filesIn, inodeOf } from "./folder.ts";
+import { type Folder, filesIn, inodeOf, readFolder } from "./folder.ts";
 import { type LifeStore, Replication } from "./litestream.ts";
 import { identityOf, REPORT_EVERY_MS } from "./ownership.ts";
 import { type Copy, changePointer, FILES, type FileName } from "./pointer.ts";
@@ -30,7 +29,8 @@ export type Ending = { cause: "litestream" | "folder" | "pointer"; how: string }
 
 interface Upload {
   askedAtMs: number;
-  world?: WorldStamp;
+  /** As it was then. */
+  folder: Folder;
 }
 
 export class RunningLife {
@@ -113,11 +113,11 @@ export class RunningLife {
 
   async #sync(file: FileName): Promise<boolean> {
     const askedAtMs = Date.now();
-    const world = file === "world" ? readWorldStamp(this.#options.dataDir) : undefined;
-    if (!(await this.#litestream.sync(file))) return false;
+    const folder = readFolder(this.#options.dataDir);
+    if (!folder || !(await this.#litestream.sync(file))) return false;
     const before = this.#uploads.get(file);
     if (before && before.askedAtMs > askedAtMs) return true;
-    this.#uploads.set(file, { askedAtMs, world });
+    this.#uploads.set(file, { askedAtMs, folder });
     if (!before) this.#reportDueAt = 0;
     if (this.#listed.includes(file)) this.#options.onCopied(file, askedAtMs);
     return true;
@@ -133,7 +133,7 @@ export class RunningLife {
       // A report that was overtaken by the last one must not undo it.
       if (pointer?.lives[0].id !== lifeId || !pointer.lives[0].running) return undefined;
       const [head, ...older] = pointer.lives;
-      const world = pointer.world ?? identityOf(uploads.get("world")?.world);
+      const world = pointer.world ?? identityOf(uploads.get("world")?.folder.world);
       return { ...pointer, world, lives: [{ ...head, seenAtMs: Date.now(), running, copy }, ...older] };
     });
     if (!isHead) return { cause: "pointer", how: `${bucket.url} no longer leads to this life` };
@@ -152,7 +152,7 @@ export class RunningLife {
     return {
       fromMs: this.#fromMs,
       toMs: Math.min(...[...uploads.values()].map(({ askedAtMs }) => askedAtMs)),
-      tick: uploads.get("world")?.world?.tick,
+      position: (uploads.get("world") ?? uploads.get("staff"))?.folder.position ?? 0,
     };
   }
 }
