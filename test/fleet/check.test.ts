@@ -285,8 +285,8 @@ test("after any hops, call-backs, restores and broken-off mends, a mend leaves e
     }
   });
   await fc.assert(property, {
-    seed: Number(process.env.SEED ?? 1),
-    numRuns: Number(process.env.RUNS ?? 8),
+    seed: 1,
+    numRuns: 8,
     endOnFailure: true,
   });
 });
