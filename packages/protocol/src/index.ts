@@ -3,6 +3,7 @@ export * from "./commands.ts";
 export * from "./events.ts";
 export * from "./faults.ts";
 export * from "./fold.ts";
+export * from "./keys.ts";
 export * from "./page.ts";
 export * from "./plain.ts";
 export { plainMessage } from "./plain-message.ts";
