@@ -20,8 +20,11 @@ test("a script can add an account, change it and reset its password, and bad inp
   await expect(signIn(reset.password)).resolves.toHaveLength(1);
 
   await staff("role", "sam@example.com", "support", "--reason", "Joined the desk");
+  await staff("worlds", "sam@example.com", "south,north");
   await staff("disable", "sam@example.com");
-  expect(await json("list")).toMatchObject([{ name: "Sam", role: "support", disabled: true }]);
+  expect(await json("list")).toMatchObject([
+    { name: "Sam", role: "support", worlds: ["north", "south"], disabled: true },
+  ]);
 
   const unknown = await staff("enable", "nobody@example.com");
   expect(unknown.status).toBe(1);

@@ -47,9 +47,12 @@ CREATE TABLE `old_records` (
 DROP INDEX `requests_open_by_death`;--> statement-breakpoint
 ALTER TABLE `requests` ADD `world_id` text DEFAULT '' NOT NULL;--> statement-breakpoint
 ALTER TABLE `requests` ADD `signed_as` text;--> statement-breakpoint
+ALTER TABLE `requests` ADD `former_id` integer;--> statement-breakpoint
 CREATE INDEX `requests_by_world` ON `requests` (`world_id`,`state`);--> statement-breakpoint
+CREATE INDEX `requests_by_former_id` ON `requests` (`former_id`,`world_id`) WHERE former_id is not null;--> statement-breakpoint
 CREATE UNIQUE INDEX `requests_open_by_death` ON `requests` (`death_id`,`world_id`) WHERE state in ('queued', 'waiting', 'sending');--> statement-breakpoint
 ALTER TABLE `incidents` ADD `world_id` text DEFAULT '' NOT NULL;--> statement-breakpoint
+ALTER TABLE `incidents` ADD `former_id` integer;--> statement-breakpoint
 ALTER TABLE `notes` ADD `world_id` text DEFAULT '' NOT NULL;--> statement-breakpoint
 ALTER TABLE `members` ADD `worlds` text;--> statement-breakpoint
 ALTER TABLE `audit` ADD `world_id` text;--> statement-breakpoint

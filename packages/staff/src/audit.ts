@@ -12,6 +12,8 @@ import {
   inPages,
   listAuditValues,
   MASK,
+  perConnection,
+  prepareInsert,
   readLastAuditId,
   readTogether,
   searchAudit,
@@ -74,6 +76,8 @@ export function appendStaffAudit(db: Db, entry: StaffAuditEntry): void {
   ]);
 }
 
+const insertRows = perConnection((db) => prepareInsert(db, staffAudit));
+
 /** Gives the number of rows. */
 export function extendChain(db: Db, rows: Iterable<Omit<UnhashedRow, "id">>): number {
   return writeTogether(db, () => {
@@ -82,9 +86,7 @@ export function extendChain(db: Db, rows: Iterable<Omit<UnhashedRow, "id">>): nu
     for (const fields of rows) {
       const row = { ...fields, id: end.id + 1 };
       end = { id: row.id, hash: chainHash(end.hash, hashedFields(row)) };
-      db.insert(staffAudit)
-        .values({ ...row, hash: end.hash })
-        .run();
+      insertRows(db)([{ ...row, hash: end.hash }]);
     }
     db.delete(auditEnd).run();
     db.insert(auditEnd).values(end).run();

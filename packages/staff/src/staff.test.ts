@@ -15,6 +15,7 @@ import {
   setDisabled,
   setPassword,
   setRole,
+  setWorlds,
   verifyStaffAudit,
 } from "./index.ts";
 import { StaffAuth, TooManyAttempts } from "./sign-in/index.ts";
@@ -53,6 +54,18 @@ describe("accounts", () => {
       expect(newMemberSchema.safeParse({ ...ada, name }).success).toBe(false);
     },
   );
+
+  test("a role's worlds are audited as they change, and one admin always has them all", async () => {
+    await Promise.all([addMember(db, ada, by), addMember(db, { ...sam, role: "admin", worlds: ["b"] }, by)]);
+    expect(() => setWorlds(db, ada.email, ["a"], by)).toThrow("only admin of every world");
+    for (const worlds of [["b", "a", "b"], ["a", "b"], null]) setWorlds(db, sam.email, worlds, by);
+    setWorlds(db, ada.email, ["a"], by);
+    expect(auditRows("account.setWorlds").map(({ details }) => JSON.parse(details).to)).toEqual([
+      ["a", "b"],
+      null,
+      ["a"],
+    ]);
+  });
 
   test("the last admin can be neither demoted nor disabled", async () => {
     await Promise.all([addMember(db, ada, by), addMember(db, sam, by)]);

@@ -4,7 +4,6 @@ import type { ItemStack } from "@sexton/protocol";
 import { foldName } from "@sexton/protocol";
 import { type CarriedItem, totalItems, totalValue } from "@sexton/sim";
 import { keepPreviousData, useQueries, useQuery, useQueryClient } from "@tanstack/react-query";
-import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { TicketField } from "../ui/action-dialog";
 import { api, describeFailure, type Outputs, trpc } from "../ui/api";
@@ -12,6 +11,7 @@ import { Button } from "../ui/button";
 import { Dialog, DialogFooter } from "../ui/dialog";
 import { type FieldReader, Form, SubmitButton, TextAreaField } from "../ui/form";
 import { formatNumber } from "../ui/format";
+import { useGo } from "../ui/links";
 import { Notice } from "../ui/notice";
 import { Picker } from "../ui/picker";
 import { useCan } from "../ui/status";
@@ -56,7 +56,7 @@ function ConfiscateForm({ close, ...first }: ConfiscateProps & { close: () => vo
   const [takings] = useState(first.takings);
   const [victim, setVictim] = useState(first.victim);
   const [search, setSearch] = useState("");
-  const [router, queryClient, withCommandId, linesOf] = [useRouter(), useQueryClient(), useCommandId(), useLines()];
+  const [go, queryClient, withCommandId, linesOf] = [useGo(), useQueryClient(), useCommandId(), useLines()];
   const holdings = useQueries({
     queries: takings.map(({ playerId }) =>
       trpc.approvals.holdings.queryOptions({ playerId }, { gcTime: 0, refetchOnWindowFocus: false }),
@@ -87,7 +87,7 @@ function ConfiscateForm({ close, ...first }: ConfiscateProps & { close: () => vo
     const { id } = await withCommandId((commandId) => api.approvals.confiscate.mutate({ ...input, commandId }));
     close();
     void queryClient.invalidateQueries();
-    router.push(`/approvals/${id}`);
+    go(`/approvals/${id}`);
   }
 
   return (

@@ -18,6 +18,7 @@ import { EarlierPayments } from "./earlier-payments";
 import { ItemGroup, nameIn, PlanView } from "./item-groups";
 import { Outcome } from "./outcome";
 import { itemsOf, kindOf, takesBack, without } from "./plan";
+import { Renumbered } from "./renumbered";
 import { RequestBadge, Takers } from "./request-cells";
 import { REASON_NAMES } from "./wording";
 
@@ -47,6 +48,7 @@ export function RequestPage() {
             </>
           }
         >
+          <Renumbered kind="request" id={id} />
           {request.state === "delivered" ? (
             <Section title="Result" description="As it stood at delivery.">
               <Outcome request={request} />

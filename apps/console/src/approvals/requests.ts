@@ -3,7 +3,7 @@ import { SextonError } from "@sexton/client";
 import { type Command, type CommandOf, type ItemStack, isRefusal, MAX_STACK, type Result } from "@sexton/protocol";
 import type { Answers } from "@sexton/reader";
 import { appendStaffAudit, type StaffAuditEntry } from "@sexton/staff";
-import { type ItemRequest, readRequest, watchRequests } from "@sexton/staff/requests";
+import { findRenumbered, type ItemRequest, readRequest, watchRequests } from "@sexton/staff/requests";
 import { notFound } from "../server/errors";
 import type { Services } from "../server/services";
 import { allowanceStartMs } from "./payments";
@@ -53,7 +53,18 @@ export const requireDeath = ({ death }: Facts, deathId: string) => death ?? notF
 export function requireRequest({ staffDb, worldId }: Services, id: number): ItemRequest {
   const request = readRequest(staffDb, id);
   if (request?.worldId === worldId) return request;
-  return notFound(request ? `Request ${id} is of another world.` : `There is no request ${id}.`);
+  return notInWorld({ staffDb, worldId }, "request", id, request !== undefined);
+}
+
+export function notInWorld(
+  { staffDb, worldId }: Pick<Services, "staffDb" | "worldId">,
+  kind: "request" | "incident",
+  id: number,
+  isElsewhere: boolean,
+): never {
+  const now = findRenumbered(staffDb, kind, worldId, id);
+  if (now) return notFound(`What was ${kind} ${id} in this world's own console is now ${kind} ${now}.`);
+  return notFound(`There is no ${kind} ${id}${isElsewhere ? " in this world" : ""}.`);
 }
 
 /** Called before anything is written down to be sent, so that nothing is left to go out later as a surprise. */

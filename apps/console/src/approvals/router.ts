@@ -4,6 +4,7 @@ import {
   addNote,
   countOpenRequests,
   countWaitingRequests,
+  findRenumbered,
   listDeathRequests,
   pageDecidedRequests,
   pageNotes,
@@ -121,6 +122,10 @@ export const approvalsRouter = router({
   request: procedure("read")
     .input(z.object({ id: serialSchema }))
     .query(({ ctx, input }) => viewRequest(ctx, requireRequest(ctx, input.id))),
+
+  renumbered: procedure("read")
+    .input(z.object({ kind: z.enum(["request", "incident"]), id: serialSchema }))
+    .query(({ ctx, input }) => findRenumbered(ctx.staffDb, input.kind, ctx.worldId, input.id) ?? null),
 
   approve: procedure("approve")
     .input(decision.extend({ shown: takings.optional() }))

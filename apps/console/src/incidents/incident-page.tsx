@@ -2,6 +2,7 @@
 
 import type { RequestState } from "@sexton/staff/requests";
 import { useQuery } from "@tanstack/react-query";
+import { Renumbered } from "../approvals/renumbered";
 import { ActionDialog } from "../ui/action-dialog";
 import { api, trpc } from "../ui/api";
 import { formatNumber, plural } from "../ui/format";
@@ -11,6 +12,7 @@ import { Fact, Facts, Page, Section } from "../ui/page";
 import { RecordPage } from "../ui/record-page";
 import { useMember } from "../ui/status";
 import { Time } from "../ui/time";
+import { useHasWorldsFile } from "../ui/worlds";
 import { describeWindow, type Incident, IncidentBadge } from "./cells";
 import { PlayerResults } from "./player-results";
 
@@ -28,6 +30,7 @@ export function IncidentPage() {
           badges={<IncidentBadge incident={incident} />}
           actions={<Actions incident={incident} />}
         >
+          <Renumbered kind="incident" id={id} />
           <Notices incident={incident} />
           <div className="grid gap-5 xl:grid-cols-2">
             <Progress incident={incident} />
@@ -41,6 +44,7 @@ export function IncidentPage() {
 }
 
 function Notices({ incident: { stalled, tally, startedBy } }: { incident: Incident }) {
+  const orRetired = useHasWorldsFile() && ", or restore a retired copy";
   return (
     <>
       {stalled && (
@@ -50,8 +54,8 @@ function Notices({ incident: { stalled, tally, startedBy } }: { incident: Incide
       )}
       {tally.waiting.deaths > 0 && (
         <Notice tone="warn">
-          {plural(tally.waiting.deaths, "death")} would take a player over the limit for 24 hours. An admin other than{" "}
-          <bdi>{startedBy}</bdi> must approve {tally.waiting.deaths === 1 ? "it" : "them"}.
+          {plural(tally.waiting.deaths, "death")} would take a player over the limit for 24 hours{orRetired}. An admin
+          other than <bdi>{startedBy}</bdi> must approve {tally.waiting.deaths === 1 ? "it" : "them"}.
         </Notice>
       )}
     </>

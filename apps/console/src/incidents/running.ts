@@ -18,9 +18,8 @@ import {
 } from "@sexton/staff/requests";
 import { type Decision, OWN_REQUEST } from "../approvals/deciding";
 import { attemptsAt, readPayments } from "../approvals/payments";
-import { requireRequest, requireWorker, withFacts } from "../approvals/requests";
+import { notInWorld, requireRequest, requireWorker, withFacts } from "../approvals/requests";
 import { settleIfPaid } from "../approvals/sending";
-import { notFound } from "../server/errors";
 import type { Services } from "../server/services";
 import { type DeathWindow, isIncluded, previewWindow, totalsOf, wasRejected } from "./preview";
 
@@ -36,7 +35,7 @@ type Starting = DeathWindow & Seen & { commandId: string; reason: string; ticket
 export function requireIncident({ staffDb, worldId }: Services, id: number): Incident {
   const incident = readIncident(staffDb, id);
   if (incident?.worldId === worldId) return incident;
-  return notFound(incident ? `Incident ${id} is of another world.` : `There is no incident ${id}.`);
+  return notInWorld({ staffDb, worldId }, "incident", id, incident !== undefined);
 }
 
 export async function startIncident(services: Services, actor: string, starting: Starting): Promise<Incident> {

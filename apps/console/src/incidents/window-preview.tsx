@@ -1,7 +1,6 @@
 "use client";
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useRouter } from "next/navigation";
 import { itemsOf } from "../approvals/plan";
 import { PlayerLink } from "../live/cells";
 import { ActionDialog, TicketField } from "../ui/action-dialog";
@@ -10,7 +9,7 @@ import { api, LIVE, trpc } from "../ui/api";
 import { Badge, type Tone, ZoneBadge } from "../ui/badge";
 import { formatNumber, plural } from "../ui/format";
 import { ItemSummary } from "../ui/item";
-import { IdLink } from "../ui/links";
+import { IdLink, useGo } from "../ui/links";
 import { Notice } from "../ui/notice";
 import { Section, Stat, Stats } from "../ui/page";
 import { PagedTable, type Paging } from "../ui/paged-table";
@@ -19,6 +18,7 @@ import { useCan } from "../ui/status";
 import { Steady } from "../ui/steady";
 import type { Column } from "../ui/table";
 import { Time } from "../ui/time";
+import { useHasWorldsFile } from "../ui/worlds";
 import { describeWindow } from "./cells";
 import type { DeathWindow, Verdict } from "./preview";
 
@@ -91,6 +91,7 @@ export function WindowPreview({ window, paging }: { window: DeathWindow; paging:
 }
 
 function Totals({ preview: { totals, threshold } }: { preview: Preview }) {
+  const orRetired = useHasWorldsFile() ? ", and a retired copy's" : "";
   return (
     <Stats>
       <Stat
@@ -106,7 +107,7 @@ function Totals({ preview: { totals, threshold } }: { preview: Preview }) {
       <Stat
         label="Need approval"
         value={formatNumber(totals.needingApproval)}
-        note={`Deaths that take a player over ${formatNumber(threshold)} in 24 hours`}
+        note={`Deaths that take a player over ${formatNumber(threshold)} in 24 hours${orRetired}`}
       />
       <Stat
         label="Taken by others"
@@ -118,7 +119,8 @@ function Totals({ preview: { totals, threshold } }: { preview: Preview }) {
 }
 
 function Start({ preview, outdated }: { preview: Preview; outdated: boolean }) {
-  const router = useRouter();
+  const go = useGo();
+  const orRetired = useHasWorldsFile() && " or restore a retired copy";
   const { window, totals } = preview;
   const seen = { deaths: totals.included, value: totals.value };
   const deaths = plural(totals.included, "death");
@@ -131,11 +133,12 @@ function Start({ preview, outdated }: { preview: Preview; outdated: boolean }) {
       effect={`Items worth ${formatNumber(totals.value)} go back to ${plural(totals.players, "player")} who died from ${describeWindow(window)}. It runs by itself, so you can leave the page.`}
       blocked={outdated}
       send={(action, field) => api.incidents.start.mutate({ ...action, ...window, seen, ticket: field("ticket") })}
-      done={({ id }) => void router.push(`/incidents/${id}`)}
+      done={({ id }) => go(`/incidents/${id}`)}
     >
       {totals.needingApproval > 0 && (
         <Notice tone="warn">
-          {plural(totals.needingApproval, "death")} would take a player over the limit, and will wait for another admin.
+          {plural(totals.needingApproval, "death")} would take a player over the limit{orRetired}, and will wait for
+          another admin.
         </Notice>
       )}
       <TicketField />

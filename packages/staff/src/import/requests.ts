@@ -1,16 +1,10 @@
 // Requests and incidents get new numbers, and keep all that their commands are made from.
 import { UserError } from "@sexton/protocol";
 import { ERASED_NAME } from "@sexton/sim";
-import { type Db, inPages, MASK } from "@sexton/sqlite";
-import { and, eq, gt } from "drizzle-orm";
+import { type Db, inPages, MASK, perConnection, prepareInsert } from "@sexton/sqlite";
+import { and, eq, gt, max, sql } from "drizzle-orm";
 import { findIncidentByIntent } from "../requests/incidents.ts";
-import {
-  addRequest,
-  changeRequest,
-  findOpenRequest,
-  findRequestByIntent,
-  type ItemRequest,
-} from "../requests/requests.ts";
+import { addRequest, changeRequest, findOpenRequest, type ItemRequest } from "../requests/requests.ts";
 import { incidents, type RequestState, requests } from "../requests/schema.ts";
 
 const PAGE_ROWS = 2000;
@@ -40,7 +34,7 @@ export function importRequests(source: Db, db: Db, names: Map<string, string>) {
     const stoppedBy = ours?.stoppedBy ?? theirs.stoppedBy;
     const saved = db
       .insert(incidents)
-      .values({ ...theirs, startedBy })
+      .values({ ...theirs, startedBy, formerId: id })
       .onConflictDoUpdate({ target: incidents.intentId, set: { stoppedBy, ...maskedTexts(theirs) } })
       .returning()
       .get();
@@ -53,6 +47,7 @@ export function importRequests(source: Db, db: Db, names: Map<string, string>) {
     const theirs = {
       ...there,
       incidentId: there.incidentId === null ? null : (numbers.incidentId.get(there.incidentId) ?? null),
+      formerId: id,
       requestedBy,
       signedAs: there.signedAs ?? (requestedBy === there.requestedBy ? null : there.requestedBy),
     };
@@ -64,9 +59,10 @@ export function importRequests(source: Db, db: Db, names: Map<string, string>) {
       changeRequest(db, ours.id, { ...theirs, ...maskedTexts(ours) });
       counts.updated++;
     } else if (ours.state !== "sending") {
-      changeRequest(db, ours.id, { state: ours.state, ...maskedTexts(theirs) });
+      const masked = maskedTexts(theirs);
+      if (Object.keys(masked).length > 0) changeRequest(db, ours.id, masked);
     }
-    numbers.requestId.set(id, (ours ?? addRequest(db, theirs)).id);
+    numbers.requestId.set(id, ours?.id ?? add(db, theirs));
   }
   return { ...counts, numbers };
 }
@@ -90,15 +86,37 @@ function maskedTexts(record: Partial<Pick<ItemRequest, (typeof TEXTS)[number]>>)
   return Object.fromEntries(texts.filter(([, text]) => text === ERASED_NAME || text?.includes(MASK)));
 }
 
-function findTwin(db: Db, { intentId, incidentId, playerId, deathId }: Omit<ItemRequest, "id">) {
-  if (intentId !== null) return findRequestByIntent(db, intentId);
-  const ofPlayer = and(eq(requests.incidentId, incidentId ?? 0), eq(requests.playerId, playerId));
-  return db
-    .select()
-    .from(requests)
-    .where(ofPlayer)
-    .all()
-    .find((request) => request.deathId === deathId);
+/** An incident has thousands of requests, and the console waits for the file while they come in. */
+const statements = perConnection((db) => {
+  const byIncident = and(
+    eq(requests.incidentId, sql.placeholder("incidentId")),
+    eq(requests.playerId, sql.placeholder("playerId")),
+    eq(sql`+${requests.deathId}`, sql.placeholder("deathId")),
+  );
+  return {
+    byIntent: db
+      .select()
+      .from(requests)
+      .where(eq(requests.intentId, sql.placeholder("intentId")))
+      .prepare(),
+    byIncident: db.select().from(requests).where(byIncident).prepare(),
+    lastId: db
+      .select({ id: max(requests.id) })
+      .from(requests)
+      .prepare(),
+    insert: prepareInsert(db, requests),
+  };
+});
+
+const findTwin = (db: Db, request: Omit<ItemRequest, "id">) =>
+  statements(db)[request.intentId === null ? "byIncident" : "byIntent"].get(request);
+
+/** Gives its number. */
+function add(db: Db, request: Omit<ItemRequest, "id">): number {
+  if (request.asked.takers) return addRequest(db, request).id;
+  const id = (statements(db).lastId.get()?.id ?? 0) + 1;
+  statements(db).insert([{ ...request, id }]);
+  return id;
 }
 
 function refuseRival(db: Db, id: number, { worldId, deathId, state }: Omit<ItemRequest, "id">): void {

@@ -2,6 +2,7 @@ export * from "./call-backs.ts";
 export * from "./forgotten.ts";
 export * from "./incidents.ts";
 export * from "./notes.ts";
+export * from "./renumbered.ts";
 export * from "./requests.ts";
 export {
   type ApprovalReason,

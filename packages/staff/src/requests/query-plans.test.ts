@@ -29,6 +29,7 @@ test.each([
   ],
   ["a world's line", (db) => queries.listRequests(db, "w", "queued", 5), /requests_by_world \(/],
   ["payments in other worlds", (db) => queries.listSentElsewhere(db, "w", "p1", 0), /requests_by_player \(/],
+  ["old numbers", (db) => queries.findRenumbered(db, "request", "w", 1), /requests_by_former_id \(/],
   ["decisions", (db) => queries.pageDecidedRequests(db, ["w"]), /requests_needing_approval \(/],
   ["a death's requests", (db) => queries.listDeathRequests(db, "w", "d1"), /requests_by_death \(/],
   ["a ticket's requests", (db) => queries.listTicketRequests(db, ["w"], "T-1", 5), /requests_by_ticket \(/],

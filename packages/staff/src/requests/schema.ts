@@ -66,6 +66,8 @@ export const incidents = sqliteTable("incidents", {
   startedAtMs: integer().notNull(),
   stoppedBy: text(),
   worldId: worldColumn(),
+  /** Its number in the file that it was imported from. */
+  formerId: integer(),
 });
 
 /** Every restore, compensation, confiscation and reclaim made in the console, written down before the worker hears of it. */
@@ -115,11 +117,14 @@ export const requests = sqliteTable(
     worldId: worldColumn(),
     /** The asker's name in its commands, if it was imported from a file in which they had another name. */
     signedAs: text(),
+    /** Its number in that file. */
+    formerId: integer(),
   },
   (table) => [
     uniqueIndex("requests_open_by_death").on(table.deathId, table.worldId).where(IS_OPEN),
     index("requests_by_state").on(table.state),
     index("requests_by_world").on(table.worldId, table.state),
+    index("requests_by_former_id").on(table.formerId, table.worldId).where(sql`former_id is not null`),
     index("requests_needing_approval").on(table.id).where(NEEDED_APPROVAL),
     index("requests_by_incident").on(table.incidentId, table.playerId, table.state, table.value),
     index("requests_by_player").on(table.playerId),

@@ -1,0 +1,50 @@
+import { sharedFleet } from "./fixtures/fleet.ts";
+import { button, confirm, expect, expectNothingCut, look, test } from "./fixtures/index.ts";
+
+const fleet = sharedFleet(["alder", "birch"]);
+
+test("one queue, log and erasure cover both worlds, and say so when one is frozen", async ({ page }) => {
+  await fleet.open(page, "support", "/approvals");
+  for (const worldId of ["alder", "birch"] as const) {
+    const playerId = "wren";
+    await fleet
+      .machine(worldId)
+      .worker.ok({ type: "player.join", playerId, name: "Wren" }, { type: "player.leave", playerId });
+    const items = [{ itemId: "shark", quantity: 4 }];
+    const data = { commandId: crypto.randomUUID(), playerId, items, reason: "Lag", ticket: "T-9" };
+    await expect(await page.request.post(fleet.url(`/w/${worldId}/api/trpc/approvals.compensate`), { data })).toBeOK();
+  }
+
+  await fleet.open(page, "admin", "/approvals");
+  await expect(page.getByRole("row", { name: /Compensation 2 birch/ })).toBeVisible();
+  await page.getByRole("link", { name: "Compensation 2" }).click();
+  await expect(page).toHaveURL(fleet.url("/w/birch/approvals/2"));
+  await button(page, "Approve").click();
+  await confirm(page, "Approve", "Checked");
+  await expect(page.getByText("Approved and delivered.")).toBeVisible();
+  await page.goto(fleet.url("/w/alder/approvals/1"));
+  await expect(page.getByRole("list", { name: "Earlier payments" })).toContainText(/birch.*Same ticket/);
+  await look(page, "fleet-request");
+
+  fleet.machine("birch").freeze();
+  await page.goto(fleet.url("/w/alder/players/wren"));
+  await button(page, "Erase").click();
+  await confirm(page, "Erase", "They asked");
+  await expect(page.getByText("not yet erased in every world")).toBeVisible({ timeout: 20_000 });
+  await page.goto(fleet.url("/audit"));
+  await expect(page.getByText("This leaves out birch.")).toBeVisible();
+  await expect(page.getByRole("row", { name: /alder Erase in every world/ })).toBeVisible();
+  await look(page, "fleet-audit");
+  await expectNothingCut(page);
+  await page.goto(fleet.url("/approvals"));
+  const pending = page.getByRole("table", { name: "Erasures under way" });
+  await expect(pending).toContainText("birch");
+  await look(page, "fleet-approvals-erasing");
+  await expectNothingCut(page);
+
+  fleet.machine("birch").thaw();
+  await expect(pending).toBeHidden({ timeout: 20_000 });
+  expect(await fleet.machine("birch").worker.client.player("wren")).toMatchObject({ name: "Erased player" });
+  await page.goto(fleet.url("/activity"));
+  await expect(page.getByRole("link", { name: "Erased player" })).toHaveAttribute("href", "/w/birch/players/wren");
+});
