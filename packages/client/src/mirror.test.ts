@@ -1,5 +1,5 @@
 import { COMMAND_TYPES, eventSchema } from "@sexton/protocol";
-import { isVisibleTo, Sandbox, totalItems } from "@sexton/sim";
+import { isVisibleTo, Sandbox, sealTransfer, totalItems } from "@sexton/sim";
 import { ARENA, LOADOUT, STAFF, TestWorld, TOWN, tinyCatalog, WILDERNESS, WITH_CONTAINERS } from "@sexton/sim/testing";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -23,6 +23,10 @@ const RULES = {
 };
 const ITEM_IDS = tinyCatalog().items.map(({ id }) => id);
 const COMMON_ITEMS = ["coins", "coins", "arrows", "fire_arrows", "shark", "bronze_sword", "bronze_shield", "great_axe"];
+const CARGO = JSON.stringify({
+  places: [["inventory", [{ itemId: "coins", quantity: 2, stacked: true, slot: 3 }]]],
+  definitions: tinyCatalog().items.filter(({ id }) => id === "coins"),
+});
 
 /** Commands that mostly name things which exist, chosen by the numbers that fast-check supplies and shrinks. */
 function commandFor({ world }, type, numbers) {
@@ -40,7 +44,15 @@ function commandFor({ world }, type, numbers) {
   const entityId = pick([...world.groundStacks.values()].map(({ entityId }) => entityId));
   const grave = pick([...world.gravestones.values()]);
   const deathId = `death_${Math.max(1, world.counters.death - pick([0, 0, 1, 2]))}`;
+  const { home = "main", hop = 0 } = world.players.get(playerId)?.travel ?? {};
+  const arriving = { playerId, home: pick(["main", "east"]), hop: world.tick + 2, fromWorld: "east", toWorld: "main" };
+  const transfer = sealTransfer({ ...arriving, name: "Arrived", cargo: CARGO });
   const fields = {
+    "player.transferOut": { playerId, toWorld: "east" },
+    "player.transferIn": { transfer },
+    "staff.retireCopy": { playerId, home, expectedHop: hop, hop: hop + 1, toWorld: "east" },
+    "staff.reviveCopy": { playerId, home: "main", expectedHop: 1, hop: 2 },
+    "staff.takeBackHop": { playerId, home: "main", hop: 1, destination: "voided" },
     "player.join": { playerId, name: pick([undefined, "Renamed"]), position },
     "player.rename": { playerId, name: pick(["Renamed", "Renamed again"]) },
     "player.move": { playerId, position },

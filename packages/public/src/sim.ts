@@ -136,6 +136,7 @@ export {
   HOLDING_KINDS,
   type HoldingKind,
   type Holdings,
+  type HopArchive,
   hasOpenLock,
   type Input,
   type ItemDefinition,

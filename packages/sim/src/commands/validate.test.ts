@@ -1,6 +1,7 @@
 import { COMMAND_TYPES, commandSchema, refusalSchema, successSchemas } from "@sexton/protocol";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { sealParcel, sealTransfer } from "../hops/seal.ts";
 import { STAFF, TestWorld, TOWN } from "../testing/index.ts";
 import { validateCommand } from "./validate.ts";
 
@@ -77,7 +78,12 @@ describe("fuzzing", () => {
   const coordinate = fc.double({ noNaN: true, noDefaultInfinity: true });
   const text = fc.string({ unit: "binary", minLength: 1 });
   const items = fc.array(fc.record({ itemId, quantity: count }), { minLength: 1, maxLength: 3 });
+  const route = { playerId: id, home: fc.constant("east"), hop: count, fromWorld: fc.constant("east") };
+  const toMain = { ...route, toWorld: fc.constant("main"), cargo: fc.constant('{"places":[],"definitions":[]}') };
   const plausible = {
+    transfer: fc.record({ ...toMain, name: fc.string() }).map(sealTransfer),
+    parcel: fc.record({ ...toMain, parcelId: id }).map(sealParcel),
+    destination: fc.constant("voided"),
     itemId,
     items,
     loadout: items,
