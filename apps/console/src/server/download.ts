@@ -2,12 +2,12 @@ import { getTRPCErrorFromUnknown } from "@trpc/server";
 import { getHTTPStatusCodeFromError } from "@trpc/server/http";
 import type { FleetContext } from "./context";
 import { translateError } from "./errors";
-import { admit, enterWorld, followOwnErasures, type MemberContext, type WorldContext } from "./guards";
+import { admit, enterWorld, followOwnErasures, type MemberContext, type WorldContext, worldOf } from "./guards";
 import type { Permission } from "./permissions";
 
 type Respond<Context> = (context: Context) => Response | Promise<Response>;
 
-/** A file, behind the guards of a `fleetProcedure`, or the reason why not. */
+/** A file, behind the guards of a `fleetProcedure`, or the reason why not. A world in its address must be theirs. */
 export async function fleetDownload(
   context: FleetContext,
   permission: Permission,
@@ -16,6 +16,7 @@ export async function fleetDownload(
 ): Promise<Response> {
   try {
     const admitted = admit(context, permission, name);
+    if (admitted.namedWorld !== undefined) worldOf(admitted, admitted.namedWorld, name);
     await followOwnErasures(admitted);
     return await respond(admitted);
   } catch (error) {
