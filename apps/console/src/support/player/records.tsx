@@ -10,6 +10,7 @@ import { Section } from "../../ui/page";
 import { PagedTable, usePaging } from "../../ui/paged-table";
 import type { Column } from "../../ui/table";
 import { Time } from "../../ui/time";
+import { useHasWorldsFile } from "../../ui/worlds";
 import { DEATH_COLUMNS } from "../death-columns";
 import { Justification } from "../justification";
 
@@ -71,7 +72,10 @@ const ACTIONS: Column<Outputs["support"]["itemActions"]["rows"][number]>[] = [
 export function StaffActions({ playerId }: { playerId: string }) {
   const paging = usePaging("restoresAfter");
   const query = useQuery(trpc.support.itemActions.queryOptions({ playerId, cursor: paging.cursor }, LIVE_LIST));
-  const empty = <p className="px-4 py-3 text-muted">Staff have never given this player anything, or taken anything.</p>;
+  const where = useHasWorldsFile() ? ", in this world" : "";
+  const empty = (
+    <p className="px-4 py-3 text-muted">Staff have never given this player anything, or taken anything{where}.</p>
+  );
   const label = "Restores and compensations";
   return (
     <Section title={label} flush>
