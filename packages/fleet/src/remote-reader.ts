@@ -2,42 +2,39 @@
 import { HEADERS, UserError } from "@sexton/protocol";
 import type { readerRouter, WorldReader } from "@sexton/reader";
 import { READER_PATH, VERSION, VERSION_HEADER } from "@sexton/reader/wire";
-import { createTRPCUntypedClient, httpLink, isTRPCClientError, type TRPCClientError } from "@trpc/client";
-import { createTRPCRecursiveProxy, TRPCError } from "@trpc/server";
+import { createTRPCRecursiveProxy, type inferRouterError, TRPCError } from "@trpc/server";
 import { type ZodError, ZodRealError } from "zod";
+import { type Answered, post } from "./post.ts";
 import type { Silence } from "./silence.ts";
 import { type ProblemKind, WorldError } from "./world-error.ts";
 import type { WorldEntry } from "./worlds-file.ts";
 
-type Router = typeof readerRouter;
+/** tRPC's, on the wire. */
+interface Envelope {
+  result?: { data?: unknown };
+  error?: inferRouterError<typeof readerRouter>;
+}
 
 export function remoteReader(entry: WorldEntry, silence: Silence, timeoutMs: number): WorldReader {
-  const headers = { authorization: `Bearer ${entry.token}`, [HEADERS.world]: encodeURIComponent(entry.id) };
+  const headers = {
+    "content-type": "application/json",
+    authorization: `Bearer ${entry.token}`,
+    [HEADERS.world]: encodeURIComponent(entry.id),
+  };
   const late = () => failure(entry, "slow", "is not answering.");
 
   async function ask(question: string, input: unknown): Promise<unknown> {
-    const signal = AbortSignal.timeout(timeoutMs);
-    // tRPC keeps no trace of an answer that isn't JSON, so each question has a link of its own that does.
-    let response: Response | undefined;
-    const link = httpLink<Router>({
-      url: entry.readerUrl + READER_PATH,
-      // A question can name thousands of players, which no URL holds.
-      methodOverride: "POST",
-      headers,
-      async fetch(url, init) {
-        response = await fetch(url, { ...init, redirect: "manual" });
-        return response;
-      },
-    });
+    // As a POST, since a question can name thousands of players, which no URL holds.
+    const url = new URL(`${entry.readerUrl}${READER_PATH}/${question}`);
+    const body = JSON.stringify(input) ?? "";
     silence.asked();
-    try {
-      return await createTRPCUntypedClient<Router>({ links: [link] }).query(question, input, { signal });
-    } catch (error) {
-      if (signal.aborted) throw late();
-      throw isTRPCClientError<Router>(error) ? translate(entry, question, error, response) : error;
-    } finally {
-      if (!signal.aborted) silence.ended();
-    }
+    const response = await post(url, headers, body, timeoutMs).catch((error: Error) => error);
+    if (response === "late") throw late();
+    silence.ended();
+    if (response instanceof Error) throw failure(entry, "down", `can't be reached (${rootCause(response)}).`);
+    const { result }: Envelope = Object(response.json);
+    if (response.status === 200 && result && versionOf(response) !== undefined) return result.data;
+    throw translate(entry, question, response);
   }
 
   return createTRPCRecursiveProxy<WorldReader>(({ path, args: [input] }) =>
@@ -49,18 +46,15 @@ function failure({ id, readerUrl }: WorldEntry, kind: ProblemKind, what: string)
   return new WorldError(id, kind, `The reader of the world ${id}, at ${readerUrl}, ${what}`);
 }
 
-function translate(
-  entry: WorldEntry,
-  question: string,
-  error: TRPCClientError<Router>,
-  response?: Response,
-): TRPCError {
-  const { data, message, meta } = error;
-  if (!response) return failure(entry, "down", `can't be reached (${rootCause(error)}).`);
-  const version = response.headers.get(VERSION_HEADER);
+const versionOf = ({ headers }: Answered) => headers[VERSION_HEADER.toLowerCase()];
+
+function translate(entry: WorldEntry, question: string, response: Answered): TRPCError {
+  const { error }: Envelope = Object(response.json);
+  const { data, message } = error ?? {};
+  const version = versionOf(response);
   const wrongAddress = (why: string) =>
     new WorldError(entry.id, "wrong_address", `The readerUrl of the world ${entry.id} is wrong. ${why}`);
-  if (version === null) {
+  if (version === undefined) {
     // A proxy answers for a reader that is down.
     if (response.status >= 500) return failure(entry, "down", `can't be reached (HTTP ${response.status}).`);
     return wrongAddress(`${entry.readerUrl} answers HTTP ${response.status}, and is not a Sexton reader.`);
@@ -68,10 +62,11 @@ function translate(
 
   const versions = `It runs Sexton ${version}, and this is Sexton ${VERSION}.`;
   if (response.status === 401) return failure(entry, "token", "doesn't accept the staff token.");
-  if (response.status === 409 && !data) return wrongAddress(`${messageIn(meta?.responseJSON)}.`);
+  if (response.status === 409 && !data) return wrongAddress(`${messageIn(response.json)}.`);
   if (response.status === 404 && !data) return wrongAddress(`${entry.readerUrl} has a path that the reader lacks.`);
-  if (response.ok) return failure(entry, "down", `broke off its answer (${rootCause(error)}).`);
-  if (!data) return failure(entry, "fault", `refused the question. ${messageIn(meta?.responseJSON)}.`);
+  if (response.status === 200 && response.problem)
+    return failure(entry, "down", `broke off its answer (${rootCause(response.problem)}).`);
+  if (!data) return failure(entry, "fault", `refused the question. ${messageIn(response.json)}.`);
   if (data.unknownQuestion) return failure(entry, "version", `doesn't know the question ${question}. ${versions}`);
   if (data.issues && version !== VERSION) {
     const fields = data.issues.map(({ path }) => path.join(".") || "input").join(", ");
@@ -79,7 +74,7 @@ function translate(
   }
   if (data.issues)
     return new TRPCError({ code: data.code, cause: new ZodRealError(data.issues as ZodError["issues"]) });
-  if (data.forUser) return new TRPCError({ code: data.code, cause: new UserError(message) });
+  if (data.forUser) return new TRPCError({ code: data.code, cause: new UserError(message ?? "") });
   if (data.code === "INTERNAL_SERVER_ERROR") return failure(entry, "fault", "hit a fault. Its log has the details.");
   return new TRPCError({ code: data.code, message });
 }
