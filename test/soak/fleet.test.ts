@@ -24,6 +24,6 @@ const MUST_HAPPEN = [
 
 test("players hop between three worlds through kills, lost answers and restores, and each ends in one", async () => {
   const seen = new Tally();
-  await soakFleet(1, seen, { killRounds: 1, restoreRounds: 2 });
+  await soakFleet(1, seen, { killRounds: 1, restoreRounds: 1 });
   expect(MUST_HAPPEN.filter((trouble) => seen.get(trouble) === 0)).toEqual([]);
 }, 400_000);

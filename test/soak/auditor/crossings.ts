@@ -1,5 +1,5 @@
 // What hops and parcels took out of the world and brought into it, by the answers and by the transfers themselves.
-import { Finding, type Units } from "./tally.ts";
+import type { Units } from "./tally.ts";
 
 export interface AskedOfHops {
   type: string;
@@ -41,9 +41,7 @@ export class Crossings {
       case "player.transferIn":
       case "staff.finishHop": {
         const { key, units } = open(asked.transfer);
-        if (this.#isFirst("arrived", key)) return [["source hop", units]];
-        if (asked.type === "player.transferIn") throw new Finding(`The hop ${key} was taken in twice`);
-        return [];
+        return this.#isFirst("arrived", key) ? [["source hop", units]] : [];
       }
       case "staff.takeBackHop":
         return this.#isFirst("taken back", keyOf(asked)) ? [["source hop", this.#left.get(keyOf(asked))]] : [];

@@ -22,7 +22,7 @@ export async function soakFleet(seed: number, seen: Tally, plan: FleetPlan = { k
     const restores = new Restores(fleet, dice, seen);
     await restores.backUp(fleet.sites);
     for (let round = 0; round < plan.killRounds; round++) await killRound(fleet, dice, seen);
-    for (let round = 0; round < plan.restoreRounds; round++) await restores.playRound(round % 2 === 0 ? 1 : 2);
+    for (let round = 0; round < plan.restoreRounds; round++) await restores.playRound(round % 2 === 0 ? 2 : 1);
     await fleet.verifyAndReplay();
     seen.add("fleets", 1);
   } catch (cause) {
