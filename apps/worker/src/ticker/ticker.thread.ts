@@ -67,6 +67,8 @@ async function main(): Promise<void> {
     post({ kind: "loaded", warnings: engine.warnings });
     await ticker.run();
   } finally {
+    // What is still queued would otherwise reach a closed file.
+    parentPort?.removeAllListeners("message");
     engine.close();
   }
 }
