@@ -10,15 +10,14 @@ export function describeAccount(kind: AccountKind, accountId: string): string {
 export class HeldUnits {
   readonly problems: string[] = [];
   readonly #byId = new Map<string, { account: string; data: SlottedParcel["data"] }>();
-  readonly #arrivedTwice = new Set<string>();
-  readonly #hasHopped: (instanceId: string) => boolean;
+  readonly #arrivedTwice: (instanceId: string) => boolean;
 
   /**
    * After a restore, a hop can bring a unit that this world has already. The ledger accounts for both, and it is the
-   * fleet check that lists them, so that is no damage to the file.
+   * fleet check that lists them, so that is no damage to the file. Nor can the ledger say which has which data.
    */
-  constructor(hasHopped: (instanceId: string) => boolean) {
-    this.#hasHopped = hasHopped;
+  constructor(arrivedTwice: (instanceId: string) => boolean) {
+    this.#arrivedTwice = arrivedTwice;
   }
 
   /** Call once for each account, with all that it holds. */
@@ -32,17 +31,17 @@ export class HeldUnits {
       if (instanceId === undefined) continue;
       const account = describeAccount(kind, accountId);
       const other = this.#byId.get(instanceId)?.account ?? (quantity > 1 ? account : undefined);
-      if (other && this.#hasHopped(instanceId)) this.#arrivedTwice.add(instanceId);
-      else if (other) this.problems.push(`The unit ${instanceId} exists twice: ${other} and ${account}`);
+      if (other && !this.#arrivedTwice(instanceId))
+        this.problems.push(`The unit ${instanceId} exists twice: ${other} and ${account}`);
       this.#byId.set(instanceId, { account, data });
     }
   }
 
   /** Call for each of the ledger's balances, once every account has been seen. */
   compare({ instanceId, data }: Balance): void {
-    const held =
-      instanceId === undefined || this.#arrivedTwice.has(instanceId) ? undefined : this.#byId.get(instanceId);
-    if (held && !isDeepStrictEqual(held.data, data))
+    if (instanceId === undefined) return;
+    const held = this.#byId.get(instanceId);
+    if (held && !isDeepStrictEqual(held.data, data) && !this.#arrivedTwice(instanceId))
       this.problems.push(`${held.account} holds the unit ${instanceId} with other data than the ledger says`);
   }
 }

@@ -1,4 +1,4 @@
-import { crossesWorlds, type LedgerEntry } from "@sexton/sim";
+import { crossesWorlds } from "@sexton/sim";
 import { checkRules, checkStructure, type Db, despiteDamage, findMissingParts, readTogether } from "@sexton/sqlite";
 import { readEntries } from "../ledger/read.ts";
 import * as tables from "../schema/index.ts";
@@ -68,14 +68,25 @@ export function verifyWorld(db: Db, onProgress: Progress = () => {}, original?: 
   return { ...checked, problems: [...new Set(problems)] };
 }
 
-const cameFromAnotherWorld = (entry: LedgerEntry) => entry.fromKind === "source" && crossesWorlds(entry);
+/** Whether a unit ever came from another world while this one had it. */
+function arrivedTwice(db: Db, instanceId: string): boolean {
+  let here = 0;
+  for (const entry of readEntries(db, { instanceId })) {
+    if (entry.instanceId !== instanceId) continue;
+    if (entry.toKind === "sink") here -= entry.quantity;
+    if (entry.fromKind !== "source") continue;
+    here += entry.quantity;
+    if (here > 1 && crossesWorlds(entry)) return true;
+  }
+  return false;
+}
 
 function recount(db: Db, onProgress: Progress): string[] {
   const recount = new Recount(db, "account");
   for (let left = recount.advance(); left > 0; left = recount.advance())
     onProgress(`Adding up the ledger: ${left.toLocaleString("en")} entries left`);
   onProgress("Counting what is held");
-  const units = new HeldUnits((instanceId) => readEntries(db, { instanceId }).some(cameFromAnotherWorld));
+  const units = new HeldUnits((instanceId) => arrivedTwice(db, instanceId));
   const { surpluses, unreadable } = recount.compare(units);
   return [
     ...unreadable.map((playerId) => `The saved holdings of player ${JSON.stringify(playerId)} don't fit the ledger`),
