@@ -1,6 +1,7 @@
 import { PAGE_ROWS, type Page, toPage } from "@sexton/protocol";
 import type { Db } from "@sexton/sqlite";
 import { and, count, desc, eq, gt, inArray, lt, sql } from "drizzle-orm";
+import { announceDecision, announceStarted } from "./announce.ts";
 import type { ItemRequest, NewRequest } from "./requests.ts";
 import { incidents, type RequestState, requests } from "./schema.ts";
 
@@ -20,6 +21,7 @@ export function addIncident(
     const rows = restores.slice(start, start + ROWS_PER_INSERT).map((row) => ({ ...row, incidentId: incident.id }));
     db.insert(requests).values(rows).run();
   }
+  announceStarted(db, incident.id);
   return incident;
 }
 
@@ -58,8 +60,9 @@ export function listIncidentRequests(db: Db, id: number, states: RequestState[])
     .all();
 }
 
-/** Gives the number of requests changed. */
+/** Approves or withdraws them together, and gives their number. Call it inside a transaction. */
 export function changeIncidentRequests(db: Db, id: number, from: RequestState[], change: Partial<NewRequest>): number {
+  announceDecision(db, id, from, change);
   return db
     .update(requests)
     .set(change)

@@ -1,8 +1,9 @@
 import { PAGE_ROWS, type Page, toPage } from "@sexton/protocol";
 import type { Db } from "@sexton/sqlite";
-import { perConnection } from "@sexton/sqlite";
+import { perConnection, writeTogether } from "@sexton/sqlite";
 import { and, count, desc, eq, gt, gte, inArray, lt, max, not, type SQL, sql } from "drizzle-orm";
 import { inWorlds, type Worlds } from "../worlds.ts";
+import { announceRequest } from "./announce.ts";
 import { IS_OPEN, NEEDED_APPROVAL, type RequestState, requests, requestTakers } from "./schema.ts";
 
 export type ItemRequest = typeof requests.$inferSelect;
@@ -38,15 +39,26 @@ const paidElsewhere = perConnection((db) =>
   ).prepare(),
 );
 
+/** What an import brings from another console is history, of which no webhook tells. */
+const isImport = ({ formerId }: Partial<NewRequest>) => typeof formerId === "number";
+
 export function addRequest(db: Db, request: NewRequest): ItemRequest {
-  const added = db.insert(requests).values(request).returning().get();
-  const takers = (added.asked.takers ?? []).map(({ playerId }) => ({ playerId, requestId: added.id }));
-  if (takers.length > 0) db.insert(requestTakers).values(takers).onConflictDoNothing().run();
-  return added;
+  return writeTogether(db, () => {
+    const added = db.insert(requests).values(request).returning().get();
+    const takers = (added.asked.takers ?? []).map(({ playerId }) => ({ playerId, requestId: added.id }));
+    if (takers.length > 0) db.insert(requestTakers).values(takers).onConflictDoNothing().run();
+    if (!isImport(request)) announceRequest(db, undefined, added);
+    return added;
+  });
 }
 
 export function changeRequest(db: Db, id: number, change: Partial<NewRequest>): ItemRequest {
-  return db.update(requests).set(change).where(eq(requests.id, id)).returning().get();
+  return writeTogether(db, () => {
+    const before = readRequest(db, id);
+    const after = db.update(requests).set(change).where(eq(requests.id, id)).returning().get();
+    if (!isImport(change)) announceRequest(db, before, after);
+    return after;
+  });
 }
 
 export function readRequest(db: Db, id: number): ItemRequest | undefined {
