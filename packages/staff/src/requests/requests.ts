@@ -69,6 +69,11 @@ export function findRequestByIntent(db: Db, intentId: string): ItemRequest | und
   return select(db, eq(requests.intentId, intentId)).get();
 }
 
+/** Those whose intent is `<stem>/<anything>`. "0" is the character after "/". */
+export function listRequestsByStem(db: Db, stem: string): ItemRequest[] {
+  return select(db, and(gt(requests.intentId, `${stem}/`), lt(requests.intentId, `${stem}0`))).all();
+}
+
 /** Reads every request, so ask it only of a command that nothing else accounts for. */
 export function isCommandRecorded(db: Db, commandId: string): boolean {
   return select(db, eq(requests.commandId, commandId)).get() !== undefined;
