@@ -80,6 +80,8 @@ export class LiveFleet {
   /** `sexton fleet check --mend`, once, must leave nothing to do but ties, which an admin then settles. */
   async mendAtRest(): Promise<MendReport["after"]> {
     await this.game.logOutNamesakes();
+    // The command goes round the bad lines, which would otherwise hear of a lifted fence.
+    for (const site of this.sites) site.mustRefuseHops = false;
     for (;;) {
       const { status, stdout, stderr } = await this.#fleet.check("--mend", "--json");
       if (!stdout) throw new Finding(`sexton fleet check failed: ${stderr}`);

@@ -19,6 +19,9 @@ export class Site {
   url = "";
   restores = 0;
   retirements = 0;
+  /** From a restore until anyone asks for its fence to be lifted. */
+  mustRefuseHops = false;
+  hopsThroughFence = 0;
   onHopCommand: (command: Command, result: Result) => void = () => {};
   readonly #line: BadLine;
   readonly #dice: Dice;
@@ -61,6 +64,7 @@ export class Site {
   async restore(backup: string): Promise<void> {
     this.restores++;
     await this.machine.restore(backup);
+    this.mustRefuseHops = true;
     this.#seen.add("restores", 1);
   }
 
@@ -70,6 +74,7 @@ export class Site {
 
   #chooseFault(asked: string): LineFault | undefined {
     const isHop = HOP_COMMAND.test(asked);
+    if (asked.includes("staff.liftFence")) this.mustRefuseHops = false;
     if (isHop) this.#beforeHopCommand();
     if (isHop && this.#dice.chance(LOST_HOP_ANSWER_ODDS)) {
       this.#seen.add("lost answers to hop commands", 1);
@@ -87,6 +92,7 @@ export class Site {
       if (!result || !HOP_COMMAND.test(command.type)) continue;
       this.#seen.add(result.ok ? `ok ${command.type}` : `refused ${command.type} ${result.code}`, 1);
       if (result.ok && command.type === "staff.retireCopy") this.retirements++;
+      if (result.ok && command.type.startsWith("player.") && this.mustRefuseHops) this.hopsThroughFence++;
       this.onHopCommand(command, result);
     }
   }

@@ -88,6 +88,8 @@ class Restores {
       await Promise.all([fleet.staff.mend(), fleet.staffWork(STAFF_TASKS)]);
     });
 
+    const leaky = fleet.sites.find(({ hopsThroughFence }) => hopsThroughFence > 0);
+    if (leaky) throw new Finding(`${leaky.id} ran a game's hop command between its restore and the mend`);
     // No world may take hops again while a stale copy could leave it.
     const states = await Promise.all(fleet.staff.direct.map(({ reader }) => reader.hops.state()));
     if (states.every(({ fence }) => !fence)) {
