@@ -10,14 +10,15 @@ const heading = (page: Page) => page.getByRole("heading", { level: 1 });
 // Both worlds get a player `p1` and a death `death_1`.
 test.beforeAll(async () => {
   for (const id of ["alder", "birch"] as const) {
-    await fleet
-      .machine(id)
-      .worker.ok(
-        { type: "player.join", playerId: "p1", name: NAMES[id] },
-        { type: "player.join", playerId: ODD_ID, name: "Odd" },
-        { type: "item.grant", playerId: "p1", itemId: "shark", quantity: 5 },
-        { type: "player.kill", playerId: "p1" },
-      );
+    await fleet.machine(id).worker.ok(
+      { type: "player.join", playerId: "p1", name: NAMES[id] },
+      { type: "player.join", playerId: ODD_ID, name: "Odd" },
+      { type: "item.grant", playerId: "p1", itemId: "shark", quantity: 5 },
+      { type: "player.kill", playerId: "p1" },
+      // A player's page rightly links to the other worlds that know the id.
+      { type: "player.join", playerId: `only-${id}` },
+      { type: "player.kill", playerId: `only-${id}` },
+    );
   }
 });
 
@@ -26,7 +27,7 @@ test("every link on a world's pages stays in that world", async ({ page }) => {
   const paths = [
     "",
     "/players",
-    "/players/p1",
+    "/players/only-birch",
     "/deaths/death_1",
     "/locks/death_1",
     "/ledger",

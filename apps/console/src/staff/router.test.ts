@@ -2,6 +2,7 @@ import { tinyCatalog } from "@sexton/sim/testing";
 import { findMember } from "@sexton/staff";
 import { afterAll, expect, test } from "vitest";
 import { openStoredFleet } from "../frame/testing";
+import { respondWithExport } from "../personal/export";
 
 const app = openStoredFleet(tinyCatalog(), ["alder", "birch", "cedar"]);
 afterAll(() => app.close());
@@ -50,6 +51,14 @@ test("a change of worlds holds at once for someone who is signed in", async () =
   await expect(sam.in("alder").world.map()).rejects.toMatchObject(FORBIDDEN);
   await expect(sam.in("birch").world.map()).resolves.toHaveProperty("areas");
   expect(await sam.in("alder").world.status()).toMatchObject({ world: null, fleet: { worldIds: ["birch"] } });
+});
+
+test("a limited admin's export of a player holds only their worlds, and is refused under another's address", async () => {
+  for (const id of ["alder", "birch"]) app.tick(id, [{ type: "player.join", playerId: "p1", name: `Of ${id}` }]);
+  const exported = await (await respondWithExport(await lim.context("alder"), "p1")).text();
+  expect(exported).toContain("Of alder");
+  expect(exported).not.toContain("birch");
+  expect((await respondWithExport(await lim.context("birch"), "p1")).status).toBe(403);
 });
 
 test("a mistyped world is refused by name", async () => {
