@@ -11,7 +11,7 @@ import {
   until,
   writeWorldsFile,
 } from "../harness/index.ts";
-import { TestReplica } from "../replicas/replicas.ts";
+import { type RunningReplica, TestReplica } from "../replicas/replicas.ts";
 import { freePort, has } from "../tools/programs.ts";
 import { alertRules, allRules, promtool, startPrometheus } from "../tools/prometheus.ts";
 import { RedisServer } from "../tools/redis-server.ts";
@@ -56,6 +56,7 @@ describe.skipIf(!has("redis-server", "prometheus", "promtool"))("two worlds unde
   let prometheus: Awaited<ReturnType<typeof startPrometheus>>;
   let workers: TestWorker[];
   let s3: S3Server | undefined;
+  let replicas: RunningReplica[] = [];
 
   beforeAll(async () => {
     redis = await RedisServer.start();
@@ -63,13 +64,15 @@ describe.skipIf(!has("redis-server", "prometheus", "promtool"))("two worlds unde
       TestWorker.start({ clock: "realtime", redisUrl: redis.url, flags: ["--demo", 10, "--world", id] });
     workers = await Promise.all(WORLD_IDS.map(start));
     s3 = HAS_REPLICAS ? await S3Server.start() : undefined;
-    const replicas = await Promise.all(s3 ? workers.map(({ dataDir }) => new TestReplica(s3).run(dataDir)) : []);
+    replicas = await Promise.all(s3 ? workers.map(({ dataDir }) => new TestReplica(s3).run(dataDir)) : []);
     prometheus = await startPrometheus(hostsOf(workers), {
       "sexton-replica": hostsOf(replicas),
       "sexton-console": hostsOf([await startConsole(workers)]),
     });
   });
   afterAll(async () => {
+    // First, or Litestream would still be writing to folders that are being removed.
+    await Promise.all([...(workers ?? []), ...replicas].map((running) => running.stop()));
     await Promise.all([prometheus?.stop(), redis?.stop(), s3?.stop()]);
     cleanUp();
   });

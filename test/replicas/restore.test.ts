@@ -42,8 +42,10 @@ describe.skipIf(!has("litestream", "weed")).concurrent("restoring a replica", ()
     const [replica, options] = [new TestReplica(s3), { redisUrl: await unreachableRedis(), flags: ["--demo", 50] }];
     const worker = await TestWorker.start(options);
     const { dataDir } = worker;
-    await addSignedInMember(dataDir);
     const running = await replica.run(dataDir);
+    await running.litestream();
+    // A file that comes later is copied too.
+    await addSignedInMember(dataDir);
     await worker.client.ticks(100);
     await worker.ok(...joinWith("safe", {}), { type: "player.kill", playerId: "safe" });
     const safeTick = metaOf(dataDir).tick;

@@ -126,8 +126,8 @@ async function status(flags: ReplicaFlags) {
   console.log(`Its writer ${head.running ? "was last seen" : "stopped"} on ${describeSighting(head)}.`);
   const copies = copiesIn(pointer);
   if (copies.length === 0) console.log("Its first upload has not ended, so there is nothing to restore.");
-  for (const { lifeId, startMs, toMs, position } of copies) {
-    const [from, to] = [startMs, Math.max(startMs, toMs)].map((ms) => new Date(ms).toISOString());
+  for (const { lifeId, fromMs, toMs, position } of copies) {
+    const [from, to] = [fromMs, Math.max(fromMs, toMs)].map((ms) => new Date(ms).toISOString());
     console.log(`  ${lifeId}: from ${from} to ${to}, ${describePosition(!!pointer.world, position)}`);
   }
 }

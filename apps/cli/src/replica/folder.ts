@@ -20,6 +20,7 @@ import { FILES, type FileName } from "./pointer.ts";
 
 export interface Folder {
   dataDir: string;
+  files: FileName[];
   world?: WorldStamp;
   /** How far it has come: its world's tick, or without a world, its last audit row. It never falls. */
   position: number;
@@ -47,11 +48,13 @@ export const inodeOf = (dataDir: string, file: FileName) =>
 export function readFolder(dataDir: string, worldId?: string): Folder | undefined {
   const files = filesIn(dataDir);
   if (!files.includes("world"))
-    return files.length > 0 && worldId === undefined ? { dataDir, position: readStaffPosition(dataDir) } : undefined;
+    return files.length > 0 && worldId === undefined
+      ? { dataDir, files, position: readStaffPosition(dataDir) }
+      : undefined;
   const world = readWorldStamp(dataDir);
   if (world && world.worldId !== (worldId ?? world.worldId))
     throw new Mismatch(`${dataDir} holds the world "${world.worldId}", not "${worldId}".`);
-  return world && { dataDir, world, position: world.tick };
+  return world && { dataDir, files, world, position: world.tick };
 }
 
 /** The folder, the replica and `--world` don't belong together, which no waiting will mend. */

@@ -13,7 +13,7 @@ import { dataFiles, explainingProblems } from "@sexton/sqlite";
 import { z } from "zod";
 import type { Bucket } from "./bucket.ts";
 import { litestreamEnvironment } from "./flags.ts";
-import { FILES, type FileName } from "./pointer.ts";
+import type { FileName } from "./pointer.ts";
 
 /** The oldest that Sexton has been run with, and the first that loses no commit made during one of its checkpoints. */
 const [OLDEST_USABLE, OLDEST_SAFE] = ["0.5.10", "0.5.15"];
@@ -66,8 +66,8 @@ function replicaConfig({ bucket: { address }, lifeId }: LifeStore, file: FileNam
   return { type: "s3", bucket, path: `${path}/${lifeId}/${file}`, region, ...atEndpoint };
 }
 
-const logLineSchema = z.looseObject({ level: z.string(), msg: z.string() });
-export type LogLine = z.output<typeof logLineSchema>;
+const logLineSchema = z.looseObject({ msg: z.string() });
+export type LogLine = z.output<typeof logLineSchema> & { level: "warn" | "error" };
 
 class LitestreamProcess {
   /** Undefined for a success, and otherwise how it ended. */
@@ -116,27 +116,34 @@ class LitestreamProcess {
 
 function parseLogLine(printed: string): LogLine {
   try {
-    return logLineSchema.parse(JSON.parse(printed));
+    // A line about compaction has a second `level`, which is the one that parsing keeps.
+    const level = printed.includes('"level":"WARN"') ? "warn" : "error";
+    return { ...logLineSchema.parse(JSON.parse(printed)), level };
   } catch {
-    return { level: "ERROR", msg: printed };
+    return { level: "error", msg: printed };
   }
 }
 
 const socketIn = (dir: string) => join(dir, "control.sock");
 const syncAnswerSchema = z.object({ txid: z.number(), replicated_txid: z.number() });
 
-/** `litestream replicate`, on whichever of a folder's files exist, now or later. */
+/** `litestream replicate`, on these of a folder's files. */
 export class Replication extends LitestreamProcess {
   readonly #dataDir: string;
 
-  constructor(store: LifeStore, dataDir: string, keepHours: number, onLog: (line: LogLine) => void) {
+  constructor(
+    store: LifeStore & { dataDir: string; keepHours: number },
+    files: FileName[],
+    onLog: (line: LogLine) => void,
+  ) {
+    const { dataDir, keepHours } = store;
     const stateDir = resolve(dataFiles(dataDir).replica, "litestream");
     explainingProblems(stateDir, () => rmSync(stateDir, { recursive: true, force: true }));
     const configIn = (dir: string) => ({
       socket: { enabled: true, path: socketIn(dir) },
       // A time can be restored only from the snapshot before it.
       snapshot: { interval: `${SNAPSHOT_EVERY_HOURS}h`, retention: `${keepHours + SNAPSHOT_EVERY_HOURS}h` },
-      dbs: FILES.map((file) => ({
+      dbs: files.map((file) => ({
         path: resolve(dataFiles(dataDir)[file]),
         "meta-path": join(stateDir, store.lifeId, file),
         // `sync` sets the pace. This only keeps the WAL moving during a long upload.

@@ -86,7 +86,7 @@ export async function beginLife(
   return found;
 }
 
-export const identityOf = (world: Folder["world"]): Pointer["world"] =>
+const identityOf = (world: Folder["world"]): Pointer["world"] =>
   world ? { worldId: world.worldId, createdAtMs: world.createdAtMs } : null;
 
 const stillWritten = (url: string, head: Life) =>

@@ -16,8 +16,9 @@ export const FILES = ["world", "staff"] as const;
 export type FileName = (typeof FILES)[number];
 
 const copySchema = z.object({
-  /** From when each file can be restored. */
-  fromMs: z.partialRecord(z.enum(FILES), z.number()),
+  files: z.array(z.enum(FILES)).min(1),
+  /** The earliest time that it can be restored to. */
+  fromMs: z.number(),
   /** It holds all that was committed by this time and this `Folder.position`, and usually a little more. */
   toMs: z.number(),
   position: z.number(),
@@ -52,10 +53,8 @@ export function newLife(running: boolean): Life {
 }
 
 /** The lives that can be restored, newest first. */
-export function copiesIn(pointer: Pointer | undefined): (Copy & { lifeId: string; startMs: number })[] {
-  return (pointer?.lives ?? []).flatMap(({ id, copy }) =>
-    copy ? [{ ...copy, lifeId: id, startMs: Math.min(...Object.values(copy.fromMs)) }] : [],
-  );
+export function copiesIn(pointer: Pointer | undefined): (Copy & { lifeId: string })[] {
+  return (pointer?.lives ?? []).flatMap(({ id, copy }) => (copy ? [{ ...copy, lifeId: id }] : []));
 }
 
 export const describeContent = (world: { worldId: string } | null | undefined) =>

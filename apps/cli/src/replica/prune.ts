@@ -9,7 +9,7 @@ const HOUR_MS = 60 * 60 * 1000;
 /** The lives that hold nothing, or that a newer copy made needless more than `keepHours` ago. Never the newest copy. */
 export function needlessLives(pointer: Pointer, keepHours: number, nowMs: number): string[] {
   const copies = copiesIn(pointer);
-  const reachesBack = copies.findIndex(({ startMs }) => startMs <= nowMs - keepHours * HOUR_MS);
+  const reachesBack = copies.findIndex(({ fromMs }) => fromMs <= nowMs - keepHours * HOUR_MS);
   const needed = reachesBack < 0 ? copies : copies.slice(0, reachesBack + 1);
   // The oldest stays, so that a run of restarts can't shorten how far back a restore can go.
   const kept = [...needed.slice(0, MOST_COPIES - 1), ...needed.slice(-1)].map(({ lifeId }) => lifeId);

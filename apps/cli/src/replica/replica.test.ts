@@ -70,7 +70,7 @@ test("a change to the pointer that loses a race is worked out again from the win
 
 /** Each life as the hours since its copy began, or null for one that has none. Gives those that go. */
 function pruned(ages) {
-  const copyOf = (hours) => (hours === null ? undefined : { fromMs: { world: -hours * HOUR_MS }, toMs: 0 });
+  const copyOf = (hours) => (hours === null ? undefined : { fromMs: -hours * HOUR_MS, toMs: 0 });
   const lives = ages.map((hours, id) => ({ id, copy: copyOf(hours) }));
   return needlessLives({ lives }, 72, 0).map((id) => ages[id]);
 }

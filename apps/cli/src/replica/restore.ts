@@ -8,7 +8,7 @@ import type { Bucket } from "./bucket.ts";
 import { claimFile, describePosition, Mismatch, readClaim, readFolder, readStaffPosition } from "./folder.ts";
 import { download } from "./litestream.ts";
 import { readPointerToTake, standingOf, takeOver } from "./ownership.ts";
-import { copiesIn, describeContent, FILES, type Pointer, readPointer, TEST_KEY } from "./pointer.ts";
+import { copiesIn, describeContent, type Pointer, readPointer, TEST_KEY } from "./pointer.ts";
 
 const PROBLEMS_LISTED = 10;
 
@@ -61,19 +61,17 @@ async function requireNothingThere(bucket: Bucket): Promise<undefined> {
 type FoundCopy = ReturnType<typeof copiesIn>[number];
 
 function copyAt(pointer: Pointer, url: string, atMs = Number.POSITIVE_INFINITY): FoundCopy {
-  const copy = copiesIn(pointer).find(({ startMs }) => startMs <= atMs);
+  const copy = copiesIn(pointer).find(({ fromMs }) => fromMs <= atMs);
   if (!copy) throw new UserError(`${url} holds nothing as early as that. It begins at ${beginningOf(pointer)}.`);
   return copy;
 }
 
 const beginningOf = (pointer: Pointer) =>
-  new Date(Math.min(...copiesIn(pointer).map(({ startMs }) => startMs))).toISOString();
+  new Date(Math.min(...copiesIn(pointer).map(({ fromMs }) => fromMs))).toISOString();
 
 async function fetchAndVerify(restore: Restore, copy: FoundCopy, options: RestoreOptions): Promise<string[]> {
   const { dataDir, bucket, program, atMs, onProgress } = options;
-  for (const file of FILES) {
-    const fromMs = copy.fromMs[file];
-    if (fromMs === undefined || fromMs > (atMs ?? fromMs)) continue;
+  for (const file of copy.files) {
     onProgress(`Downloading the ${file} file`);
     const problem = await download({ program, bucket, lifeId: copy.lifeId }, file, restore.drafts[file], atMs);
     if (problem) return [`Litestream could not put the ${file} file together: ${problem}`];

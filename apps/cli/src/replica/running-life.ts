@@ -5,9 +5,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "@sexton/protocol";
 import type { Logger } from "pino";
-import { type Folder, filesIn, inodeOf, readFolder } from "./folder.ts";
+import { type Folder, inodeOf, readFolder } from "./folder.ts";
 import { type LifeStore, Replication } from "./litestream.ts";
-import { identityOf, REPORT_EVERY_MS } from "./ownership.ts";
+import { REPORT_EVERY_MS } from "./ownership.ts";
 import { type Copy, changePointer, FILES, type FileName } from "./pointer.ts";
 import { pruneLives } from "./prune.ts";
 
@@ -17,6 +17,7 @@ const PRUNE_EVERY_MS = 60 * 60 * 1000;
 
 export interface LifeOptions extends LifeStore {
   dataDir: string;
+  files: FileName[];
   keepHours: number;
   log: Logger;
   /** A restore would now have all that was committed to `file` by `atMs`. */
@@ -40,17 +41,20 @@ export class RunningLife {
   readonly #litestream: Replication;
   readonly #over = new AbortController();
   readonly #uploads = new Map<FileName, Upload>();
-  readonly #inodes = new Map<FileName, number | undefined>();
-  readonly #fromMs: Copy["fromMs"] = {};
-  /** The files that the pointer leads to. */
-  #listed: string[] = [];
+  readonly #files: FileName[];
+  readonly #inodes: Map<FileName, number | undefined>;
+  #fromMs: number | undefined;
+  /** Whether the pointer leads to this life's copy. */
+  #listed = false;
   #reportDueAt = 0;
 
   constructor(options: LifeOptions) {
-    const { dataDir, keepHours, log, lifeId, bucket } = options;
+    const { dataDir, files, keepHours, log, lifeId, bucket } = options;
     this.#options = options;
-    this.#litestream = new Replication(options, dataDir, keepHours, ({ level, msg, time: _time, ...details }) =>
-      log[level === "ERROR" ? "error" : "warn"](details, `Litestream: ${msg}`),
+    this.#files = files;
+    this.#inodes = new Map(files.map((file) => [file, inodeOf(dataDir, file)]));
+    this.#litestream = new Replication(options, files, ({ level, msg, time: _time, ...details }) =>
+      log[level](details, `Litestream: ${msg}`),
     );
     const { pid, socket } = this.#litestream;
     log.info({ life: lifeId, pid, socket }, `Litestream is copying ${dataDir} to ${bucket.url}`);
@@ -59,7 +63,9 @@ export class RunningLife {
       this.#every(LOOK_EVERY_MS, () => this.#lookAtFiles()),
       this.#every(LOOK_EVERY_MS, () => (performance.now() < this.#reportDueAt ? undefined : this.#report(true))),
       this.#every(PRUNE_EVERY_MS, () => pruneLives(bucket, lifeId, keepHours)),
-      ...FILES.map((file) => this.#every(SYNC_EVERY_MS, () => this.#syncIfThere(file))),
+      ...files.map((file) =>
+        this.#every(SYNC_EVERY_MS, () => this.#lookAtFiles() ?? this.#sync(file).then(() => undefined)),
+      ),
     ]);
   }
 
@@ -67,7 +73,7 @@ export class RunningLife {
   async finish(): Promise<boolean> {
     this.#over.abort();
     if (this.#lookAtFiles()) return false;
-    for (const file of filesIn(this.#options.dataDir))
+    for (const file of this.#files)
       while (!(await this.#sync(file))) await sleep(LOOK_EVERY_MS, undefined, { ref: false });
     return (await this.#report(false)) === undefined;
   }
@@ -96,19 +102,8 @@ export class RunningLife {
 
   /** Litestream would go on with a deleted file, and mix in the WAL of whatever took its place. */
   #lookAtFiles(): Ending | undefined {
-    for (const file of FILES) {
-      const inode = inodeOf(this.#options.dataDir, file);
-      if (inode !== (this.#inodes.get(file) ?? inode))
-        return { cause: "folder", how: `the ${file} file was removed or replaced` };
-      this.#inodes.set(file, inode);
-    }
-    return undefined;
-  }
-
-  async #syncIfThere(file: FileName): Promise<Ending | undefined> {
-    const ending = this.#lookAtFiles();
-    if (!ending && this.#inodes.get(file) !== undefined) await this.#sync(file);
-    return ending;
+    const changed = FILES.find((file) => inodeOf(this.#options.dataDir, file) !== this.#inodes.get(file));
+    return changed && { cause: "folder", how: `the ${changed} file was made, removed or replaced` };
   }
 
   async #sync(file: FileName): Promise<boolean> {
@@ -119,7 +114,7 @@ export class RunningLife {
     if (before && before.askedAtMs > askedAtMs) return true;
     this.#uploads.set(file, { askedAtMs, folder });
     if (!before) this.#reportDueAt = 0;
-    if (this.#listed.includes(file)) this.#options.onCopied(file, askedAtMs);
+    if (this.#listed) this.#options.onCopied(file, askedAtMs);
     return true;
   }
 
@@ -128,31 +123,23 @@ export class RunningLife {
     const { bucket, lifeId, onCopied } = this.#options;
     this.#reportDueAt = performance.now() + REPORT_EVERY_MS;
     const uploads = new Map(this.#uploads);
-    const copy = this.#copyOf(uploads);
+    const folder = (uploads.get("world") ?? uploads.get("staff"))?.folder;
+    let copy: Copy | undefined;
+    // Until every file is up, a restore is better served by the life before.
+    if (folder && uploads.size === this.#files.length) {
+      this.#fromMs ??= Date.now();
+      const toMs = Math.min(...[...uploads.values()].map(({ askedAtMs }) => askedAtMs));
+      copy = { files: this.#files, fromMs: this.#fromMs, toMs, position: folder.position };
+    }
     const isHead = await changePointer(bucket, (pointer) => {
       // A report that was overtaken by the last one must not undo it.
       if (pointer?.lives[0].id !== lifeId || !pointer.lives[0].running) return undefined;
       const [head, ...older] = pointer.lives;
-      const world = pointer.world ?? identityOf(uploads.get("world")?.folder.world);
-      return { ...pointer, world, lives: [{ ...head, seenAtMs: Date.now(), running, copy }, ...older] };
+      return { ...pointer, lives: [{ ...head, seenAtMs: Date.now(), running, copy }, ...older] };
     });
     if (!isHead) return { cause: "pointer", how: `${bucket.url} no longer leads to this life` };
-    if (!copy) return undefined;
-    for (const [file, { askedAtMs }] of uploads) if (!this.#listed.includes(file)) onCopied(file, askedAtMs);
-    this.#listed = Object.keys(copy.fromMs);
+    if (copy && !this.#listed) for (const [file, { askedAtMs }] of uploads) onCopied(file, askedAtMs);
+    this.#listed = copy !== undefined;
     return undefined;
-  }
-
-  /** Until every file is up, a restore is better served by the life before. */
-  #copyOf(uploads: Map<FileName, Upload>): Copy | undefined {
-    const isWhole = uploads.size > 0 && filesIn(this.#options.dataDir).every((file) => uploads.has(file));
-    if (!isWhole && Object.keys(this.#fromMs).length === 0) return undefined;
-    const nowMs = Date.now();
-    for (const file of uploads.keys()) this.#fromMs[file] ??= nowMs;
-    return {
-      fromMs: this.#fromMs,
-      toMs: Math.min(...[...uploads.values()].map(({ askedAtMs }) => askedAtMs)),
-      position: (uploads.get("world") ?? uploads.get("staff"))?.folder.position ?? 0,
-    };
   }
 }

@@ -98,18 +98,19 @@ export class Supervisor {
       // A restart of this process must not make an old copy look fresh.
       const [newest] = copiesIn(before);
       const copiedAtMs = newest?.toMs ?? Math.min(Date.now(), ...this.#copiedAtMs.values());
-      this.#copiedAtMs = new Map(filesIn(dataDir).map((file) => [file, copiedAtMs]));
-      await this.#live(life.id, stopped);
+      this.#copiedAtMs = new Map(folder.files.map((file) => [file, copiedAtMs]));
+      await this.#live(life.id, folder.files, stopped);
     } finally {
       lock.release();
     }
   }
 
-  async #live(lifeId: string, stopped: Promise<"stopped">): Promise<void> {
+  async #live(lifeId: string, files: FileName[], stopped: Promise<"stopped">): Promise<void> {
     const startedAt = performance.now();
     const life = new RunningLife({
       ...this.#options,
       lifeId,
+      files,
       onCopied: (file, atMs) => this.#copiedAtMs.set(file, atMs),
       onProblem: (problem) => this.#say("error", problem),
     });
