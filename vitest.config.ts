@@ -2,6 +2,8 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
+    // Vitest would leave one core idle, which is half of a small machine. Most files spend their time waiting for ticks.
+    maxWorkers: "100%",
     projects: [
       {
         test: {

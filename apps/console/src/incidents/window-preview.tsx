@@ -133,7 +133,7 @@ function Start({ preview, outdated }: { preview: Preview; outdated: boolean }) {
       effect={`Items worth ${formatNumber(totals.value)} go back to ${plural(totals.players, "player")} who died from ${describeWindow(window)}. It runs by itself, so you can leave the page.`}
       blocked={outdated}
       send={(action, field) => api.incidents.start.mutate({ ...action, ...window, seen, ticket: field("ticket") })}
-      done={({ id }) => go(`/incidents/${id}`)}
+      done={({ id }) => void go(`/incidents/${id}`)}
     >
       {totals.needingApproval > 0 && (
         <Notice tone="warn">
