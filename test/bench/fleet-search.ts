@@ -1,9 +1,10 @@
 // The console's search over 20 worlds against its search over one, with a real reader for each world.
 import { setTimeout as sleep } from "node:timers/promises";
+import { connectWorld } from "@sexton/fleet";
 import type { Command } from "@sexton/protocol";
 import { demoName } from "@sexton/worker";
 import type { Call } from "../console/sample-queries.ts";
-import { scratchDir, TestEngine, TestReader, writeWorldsFile } from "../harness/index.ts";
+import { STAFF_TOKEN, scratchDir, TestEngine, TestReader, writeWorldsFile } from "../harness/index.ts";
 import { startConsole } from "./console.ts";
 import { REAL } from "./game.ts";
 import { times } from "./large-game.ts";
@@ -40,6 +41,10 @@ export async function benchFleetSearch(): Promise<void> {
     }
     for (const listed of [entries.slice(0, 1), entries])
       consoles.push(await startConsole(scratchDir(), ["--worlds", writeWorldsFile(listed)]));
+
+    // Twenty first searches at once, on one machine, take longer than a console waits.
+    for (const entry of entries)
+      await connectWorld({ ...entry, token: STAFF_TOKEN }).reader.support.search({ text: "a" });
 
     for (const [kind, textOf] of Object.entries(TEXTS)) {
       const samples = consoles.map((): number[] => []);
