@@ -1,6 +1,13 @@
 // The world's half of the audit log.
-import { findNamesakes, listWorldAuditValues, readLastWorldAuditId, searchWorldAudit } from "@sexton/db/audit-log";
+import {
+  findNamesakes,
+  listWorldAuditValues,
+  readLastWorldAuditId,
+  readWorldAuditHead,
+  searchWorldAudit,
+} from "@sexton/db/audit-log";
 import { readPlayerName } from "@sexton/db/live";
+import { withText } from "@sexton/sqlite";
 import { z } from "zod";
 import { question, router } from "./question.ts";
 
@@ -26,6 +33,12 @@ export const auditRouter = router({
   search: question(search, ({ db, catalog }, search) => searchWorldAudit(db, catalog, search)),
 
   lastId: question(z.void(), ({ db }) => readLastWorldAuditId(db)),
+
+  /** Null while the log is empty. */
+  head: question(z.void(), ({ db }) => {
+    const head = readWorldAuditHead(db);
+    return head && withText(head);
+  }),
 
   choices: question(z.void(), ({ db }) => ({
     actions: listWorldAuditValues(db, "action"),

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import type { Rule } from "./check-rules.ts";
 
 /** What the first row of a chain follows. */
 export const CHAIN_START = "";
@@ -36,3 +37,7 @@ export function checkChain(
   if (previous.hash !== endHash) problems.push(`${name}: row ${previous.id} is not the row that the chain ended with`);
   return { rows, problems };
 }
+
+/** A chain is read from row 1, so no hash would cover these. */
+export const noRowsBeforeChain = (name: string): Rule =>
+  `select format('${name}: row %d is no part of the chain', id) from audit where id < 1`;

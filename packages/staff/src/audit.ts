@@ -107,7 +107,7 @@ export function maskStaffRow(db: Db, row: StaffAuditRow): StaffAuditRow {
   const holdsErasedNote = row.action === "note.add" && row.reason !== null && erased.lastOf(row.playerId);
   if (holdsErasedNote) return { ...row, reason: MASK };
   // These are about staff, one of whom may share a name with a player.
-  return /^(auth|account)\./.test(row.action) ? row : erased.maskRow(row);
+  return /^(auth|account|key|webhook)\./.test(row.action) ? row : erased.maskRow(row);
 }
 
 export const readLastStaffAuditId = (db: Db) => readLastAuditId(db, staffAudit);

@@ -8,6 +8,7 @@ export {
   searchStaffAudit,
   verifyStaffAudit,
 } from "./audit.ts";
+export * from "./audit-heads.ts";
 export * from "./field-error.ts";
 export * from "./members.ts";
 export { refuseUnclaimedRecords } from "./old-records.ts";

@@ -12,19 +12,23 @@ import {
   migrationsApplied,
   migrationsPending,
   noGaps,
+  noRowsBeforeChain,
   type Rule,
   readTogether,
 } from "@sexton/sqlite";
 import { checkAudit, namesWorlds } from "./audit.ts";
+import * as keyTables from "./keys/schema.ts";
 import * as personalTables from "./personal/schema.ts";
 import { hashOfNote } from "./requests/notes.ts";
 import * as requestTables from "./requests/schema.ts";
 import { ROLES } from "./roles.ts";
 import * as staffTables from "./schema.ts";
+import * as webhookTables from "./webhooks/schema.ts";
 
 const listed = (words: readonly string[]) => words.map((word) => `'${word}'`).join(", ");
 
 const RULES: Rule[] = [
+  noRowsBeforeChain("staff audit log"),
   noGaps({ prefix: "Request ", numbers: "select id as n from requests" }),
   noGaps({ prefix: "Incident ", numbers: "select id as n from incidents" }),
   `select format('Request %d is in no known state', id) from requests
@@ -88,7 +92,13 @@ function check(db: Db): StaffVerdict {
     auditRows = rows;
     return problems;
   });
-  const structure = checkStructure(db, "staff", { ...staffTables, ...requestTables, ...personalTables });
+  const structure = checkStructure(db, "staff", {
+    ...staffTables,
+    ...requestTables,
+    ...personalTables,
+    ...keyTables,
+    ...webhookTables,
+  });
   const rules = [...RULES, ...(namesWorlds(db) ? MANY_WORLDS_RULES : ONE_WORLD_RULES)];
   return {
     auditRows,

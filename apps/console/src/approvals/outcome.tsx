@@ -1,11 +1,9 @@
 "use client";
 
 import type { ItemRequest } from "@sexton/staff/requests";
-import { Check, Copy } from "lucide-react";
-import { useId, useRef, useState } from "react";
-import { Button } from "../ui/button";
 import { plural } from "../ui/format";
 import { Notice } from "../ui/notice";
+import { TextToCopy } from "../ui/text-to-copy";
 import { ItemGroup } from "./item-groups";
 import { unitsIn } from "./plan";
 import { arrivalOf, OBSTACLES, STATES, stateOf, summaryOf } from "./wording";
@@ -50,40 +48,8 @@ function Receipt({ request }: { request: ItemRequest }) {
           <ItemGroup title="Waiting in the delivery" note={why} items={waiting} />
           <ItemGroup title="Left out" note="These could no longer be had as asked." items={leftOut} warn />
         </div>
-        <Summary text={summaryOf(request)} />
+        <TextToCopy label="Summary for the ticket" text={summaryOf(request)} rows={12} />
       </div>
-    </div>
-  );
-}
-
-function Summary({ text }: { text: string }) {
-  const id = useId();
-  const box = useRef<HTMLTextAreaElement>(null);
-  const [copied, setCopied] = useState<boolean>();
-
-  async function copy() {
-    try {
-      await navigator.clipboard.writeText(text);
-      setCopied(true);
-    } catch {
-      // Browsers keep the clipboard from a page that is served over plain HTTP.
-      box.current?.select();
-      setCopied(false);
-    }
-  }
-
-  return (
-    <div className="flex flex-col gap-1.5">
-      <div className="flex items-center justify-between">
-        <label htmlFor={id} className="font-medium">
-          Summary for the ticket
-        </label>
-        <Button size="small" onClick={copy} aria-live="polite">
-          {copied ? <Check /> : <Copy />}
-          {copied === undefined ? "Copy" : copied ? "Copied" : "Press Ctrl-C"}
-        </Button>
-      </div>
-      <textarea id={id} ref={box} readOnly rows={12} value={text} className="input flex-1 bg-subtle py-2 text-xs" />
     </div>
   );
 }

@@ -16,6 +16,7 @@ import { MissingWorlds, useHasWorldsFile, useWorldId } from "../ui/worlds";
 import { actionName } from "./action-names";
 import { AUDIT_COLUMNS, entryKey } from "./columns";
 import { ANY_STAFF, AUDIT_FILTERS, EXPORT_FILTERS } from "./filters";
+import { HeadsDialog } from "./heads-dialog";
 
 const OUTCOMES = [
   { value: "succeeded", label: "Succeeded" },
@@ -67,6 +68,7 @@ export function AuditPage() {
         {following ? <Pause /> : <Play />}
         {following ? "Pause" : "Follow live"}
       </Button>
+      <HeadsDialog />
       <a
         href={hrefIn(withFilters("/api/audit.csv", { ...filters, asOf: following ? null : query.data?.asOf }))}
         download

@@ -6,6 +6,7 @@ import { serialsMatching, spellingsOf } from "../support/name-match.ts";
 
 const MOST_NAMESAKES = 100;
 
+export * from "./head.ts";
 export { searchWorldAudit } from "./search.ts";
 
 export const readLastWorldAuditId = (db: Db) => readLastAuditId(db, audit);

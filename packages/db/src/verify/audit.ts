@@ -1,9 +1,18 @@
-import { type ChainLink, checkChain, type Db, inPages, readTogether } from "@sexton/sqlite";
+import {
+  breachesOf,
+  type ChainLink,
+  checkChain,
+  type Db,
+  inPages,
+  noRowsBeforeChain,
+  readTogether,
+} from "@sexton/sqlite";
 import { and, getTableColumns, gt, lte, max, sql } from "drizzle-orm";
 import { hashedFields } from "../audit/world-audit.ts";
 import { audit } from "../schema/index.ts";
 import { readMeta } from "../world/meta.ts";
 
+const NAME = "World audit log";
 const PAGE_ROWS = 2000;
 
 export function checkAudit(db: Db) {
@@ -32,5 +41,6 @@ export function checkAudit(db: Db) {
       .all()
       .map((row) => ({ id: row.id, hash: row.hash, fields: hashedFields(row) })),
   );
-  return checkChain("World audit log", links, endHash);
+  const { rows, problems } = checkChain(NAME, links, endHash);
+  return { rows, problems: [...problems, ...breachesOf(db, noRowsBeforeChain(NAME))] };
 }
