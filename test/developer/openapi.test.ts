@@ -86,6 +86,9 @@ test("every route answers as the document says", async () => {
   for (const url of reads) await call(200, "GET", url);
   for (const url of ["/healthz", "/readyz", "/metrics", "/openapi.json"]) await call(200, "GET", url, undefined, null);
   await call(200, "POST", "/v1/manifests/reload", STAFF);
+  const key = { hash: "0".repeat(64), name: "map", scopes: ["watch"], expiresAtMs: null };
+  for (const verb of ["add", "confirm", "revoke"]) await call(200, "POST", `/v1/keys/${verb}`, { key, ...STAFF });
+  await call(200, "GET", "/v1/keys");
   await call(200, "POST", "/v1/ticks", { count: 1 });
   await call(200, "POST", "/v1/faults", { fault: "slow_tick", ms: 1 });
   await call(404, "POST", "/v1/batches/never-sent/answer");

@@ -1,5 +1,6 @@
 import { openWorldReader, readCensus, readMeta } from "@sexton/db";
 import { readFence } from "@sexton/db/hops";
+import { namesOfRestoredKeys } from "@sexton/db/keys";
 import { untilSuperseded } from "@sexton/db/replica";
 import { loadManifests } from "@sexton/manifests/folder";
 import { dataFiles } from "@sexton/sqlite";
@@ -12,6 +13,7 @@ import { tuneHeap } from "./heap.ts";
 import { createApp, createLoadingApp } from "./http/app.ts";
 import type { Services } from "./http/context.ts";
 import { listen } from "./http/server.ts";
+import { KeyUses } from "./keys/key-uses.ts";
 import { logTicker } from "./logging.ts";
 import { createMetrics } from "./metrics/metrics.ts";
 import { currentCatalogOf } from "./reload/current-catalog.ts";
@@ -61,11 +63,18 @@ export async function startWorker(
   server.serve(createApp(services, tokens));
   const { worldId, demo, tick } = readMeta(services.db);
   for (const warning of warnings) services.log.warn(warning);
+  const keys = namesOfRestoredKeys(services.db);
+  if (keys.length > 0)
+    services.log.warn(
+      { keys },
+      "These keys came back in a restore, and work. Revoke or confirm each with `sexton key`",
+    );
   services.log.info({ url: server.url, tick, demo, dataDir: settings.dataDir }, "The world is running");
 
   const watching = new AbortController();
   const stopTicking = () => {
     services.health.stopping = true;
+    services.keyUses.flush();
     ticker.tell({ kind: "stop" });
   };
   const superseded = untilSuperseded(settings.dataDir, watching.signal);
@@ -116,6 +125,8 @@ function startServices(settings: WorkerSettings, ticker: TickerLink, parentLog: 
     fenced: readFence(db) !== null,
   }));
 
+  const keyUses = new KeyUses((use) => ticker.tell({ kind: "keyUse", use }));
+
   logTicker(ticker, log);
   ticker.on("commitFailed", metrics.commitFailed);
   ticker.on("ticked", ({ report }) => {
@@ -136,7 +147,7 @@ function startServices(settings: WorkerSettings, ticker: TickerLink, parentLog: 
   });
 
   return {
-    services: { settings, db, catalog, ticker, health, metrics, log },
+    services: { settings, db, catalog, ticker, health, metrics, keyUses, log },
     stop: () => Promise.all([queue.stop(), background.stop()]),
   };
 }

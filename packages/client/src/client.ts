@@ -7,6 +7,8 @@ import type {
   DeathView,
   Endpoint,
   Fault,
+  KeyChange,
+  KeyVerb,
   ManifestsReload,
   PileView,
   PlayerView,
@@ -15,6 +17,7 @@ import type {
   ResourceView,
   Result,
   Snapshot,
+  WorkerKey,
   WorkerStatus,
   WorldEvent,
 } from "@sexton/protocol";
@@ -28,6 +31,7 @@ import { type Request, Transport, type WorldId } from "./transport.ts";
 export interface ClientOptions {
   /** The worker's address, such as `http://127.0.0.1:4600`. */
   url: string | URL;
+  /** A named key, or one of the world's two tokens. */
   token: string;
   /**
    * The id of the world that is meant. Another world's worker then runs nothing, and calls fail with `wrong_world`.
@@ -163,6 +167,16 @@ export class SextonClient {
   /** Has the worker read its manifests again. Needs the staff token. Never tried twice. */
   reloadManifests(request: ReloadRequest = {}, call?: CallOptions): Promise<ManifestsReload> {
     return this.#once({ route: "POST /v1/manifests/reload", body: request }, call);
+  }
+
+  /** The world's named keys, newest first. Needs the staff token. */
+  async keys(call?: CallOptions): Promise<WorkerKey[]> {
+    return (await this.#read({ route: "GET /v1/keys" }, call)).keys;
+  }
+
+  /** Adds, revokes or confirms a key, and gives it as it then is. Needs the staff token. Safe to repeat. */
+  changeKey(verb: KeyVerb, change: KeyChange, call?: CallOptions): Promise<WorkerKey> {
+    return this.#once({ route: `POST /v1/keys/${verb}`, body: change }, call);
   }
 
   /** Runs ticks on a worker with a manual clock, and gives the last one's number. Never tried twice. */

@@ -17,6 +17,7 @@ export type {
   HoldingsChange,
   ItemData,
   ItemStack,
+  KeyChange,
   LedgerCheck,
   ManifestChanges,
   ManifestsReload,
@@ -31,6 +32,7 @@ export type {
   SlotChange,
   Snapshot,
   Success,
+  WorkerKey,
   WorkerStatus,
   WorldEvent,
 } from "@sexton/protocol";

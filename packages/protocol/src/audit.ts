@@ -9,7 +9,7 @@ export const PERSIST_ACTIONS = [
 
 export type PersistAction = (typeof PERSIST_ACTIONS)[number];
 
-/** The audit actions that are not `staff.*` commands. */
+/** The audit actions that are neither `staff.*` commands nor about keys. */
 export const SYSTEM_ACTIONS = [
   ...PERSIST_ACTIONS,
   "DEATH_LOCK_STALE",
@@ -21,7 +21,7 @@ export const SYSTEM_ACTIONS = [
   "COMMAND_BROKEN",
 ] as const;
 
-export type AuditAction = (typeof SYSTEM_ACTIONS)[number] | `staff.${string}`;
+export type AuditAction = (typeof SYSTEM_ACTIONS)[number] | `staff.${string}` | `key.${string}`;
 
 export interface AuditEntry {
   action: AuditAction;

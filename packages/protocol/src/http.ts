@@ -18,6 +18,7 @@ export const ERROR_STATUSES = {
   out_of_order: 409,
   realtime_clock: 409,
   manifests_changed: 409,
+  name_taken: 409,
   cursor_gone: 410,
   too_large: 413,
   invalid_manifests: 422,

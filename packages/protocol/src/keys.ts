@@ -1,5 +1,6 @@
 // Named keys. Whoever makes one keeps the secret: a worker or a console is only ever given its hash.
 import { z } from "zod";
+import { staffFields } from "./commands.ts";
 
 /** What a worker lets a key do. No scope reaches a `staff.*` command, the audit log or the keys. */
 export const WORKER_SCOPES = {
@@ -10,7 +11,7 @@ export const WORKER_SCOPES = {
 /** What the console's help-desk API lets a key do. */
 export const TOOL_SCOPES = {
   "players:read": "Find players, and read their deaths and where their items went",
-  "restores:request": "File a restore, which waits for an admin's approval",
+  "restores:request": "File a restore. Like a support member's, a small one is delivered with no approval",
   "compensation:request": "File a compensation, which waits for an admin's approval",
 } as const;
 
@@ -53,10 +54,12 @@ export type KeyDefinition = z.output<typeof keyDefinitionSchema>;
 
 export const keyChangeSchema = z.strictObject({
   key: keyDefinitionSchema,
-  actor: z.string().min(1).max(128),
-  reason: z.string().min(1).max(2000).optional(),
+  actor: staffFields.actor,
+  reason: staffFields.reason.optional(),
+  restored: z.boolean().optional().describe("For a key that the world once had and lost: it is added as `restored`"),
 });
 export type KeyChange = z.output<typeof keyChangeSchema>;
+export type KeyVerb = "add" | "revoke" | "confirm";
 
 export const workerKeySchema = keyDefinitionSchema.extend({
   createdAtMs: z.int(),

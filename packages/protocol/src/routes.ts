@@ -7,6 +7,7 @@ import { commandSchema } from "./commands.ts";
 import { eventSchema } from "./events.ts";
 import { faultSchema } from "./faults.ts";
 import { ERROR_STATUSES, type ErrorCode, EVENT_STREAM, HEADERS, RETRY_LATER } from "./http.ts";
+import { keyChangeSchema, workerKeySchema } from "./keys.ts";
 import { MAX_BODY_MIB, MAX_COMMANDS_PER_REQUEST, MAX_WORK } from "./limits.ts";
 import { parseTileKey } from "./positions.ts";
 import { manifestsReloadSchema, reloadRequestSchema } from "./reload.ts";
@@ -30,7 +31,7 @@ const parameter = <Schema extends z.ZodType>(description: string, schema: Schema
 const wholeNumber = (least: number) => z.coerce.number().int().min(least).meta({ type: "integer", minimum: least });
 const limit = (most: number) => wholeNumber(1).max(most).meta({ type: "integer", minimum: 1, maximum: most });
 
-/** The `security` of a route that refuses the game's token. */
+/** The `security` of a route that refuses the game's token, and every key. */
 export const STAFF_ONLY = [{ token: ["staff"] }];
 
 type Errors = Partial<Record<ErrorCode, string>>;
@@ -42,7 +43,8 @@ const MALFORMED: Errors = { bad_request: "the request is malformed, and the mess
 /** Adds its errors to a route under /v1, with the header and the errors that they all share. */
 function v1<const Route extends RouteConfig>(route: Route, errors: Errors = {}): Route {
   const reasons: Errors = {
-    unauthorized: "the token is missing or wrong",
+    unauthorized: "the token is missing or wrong, or the key is revoked or has expired",
+    ...(route.method === "post" && { forbidden: "a key needs the `game` scope for this" }),
     ...(route.security === STAFF_ONLY && { forbidden: "this needs the staff token" }),
     wrong_world: `\`${HEADERS.world}\` names another world, and nothing ran`,
     not_ready: "the worker is loading or stopping, and did nothing",
@@ -76,6 +78,13 @@ export const commandsEnvelopeSchema = commandsBodySchema.extend({
 });
 
 export const commandsAnswerSchema = z.object({ tick: z.int(), seq: z.int(), results: z.array(resultSchema) });
+
+const keyChange = {
+  method: "post",
+  security: STAFF_ONLY,
+  request: { body: body(keyChangeSchema) },
+  responses: answer("The key as it now is, on disk. The change took no tick, and is safe to repeat", workerKeySchema),
+} as const;
 
 /** By `operationId`. */
 export const ROUTES = {
@@ -249,6 +258,39 @@ export const ROUTES = {
       invalid_manifests: "the message lists their errors, and the old ones stay",
       too_many_commands: "too many reloads or commands are waiting, and nothing changed",
     },
+  ),
+
+  listKeys: v1({
+    method: "get",
+    path: "/v1/keys",
+    summary: "The world's named keys, newest first, the revoked and the expired too",
+    security: STAFF_ONLY,
+    responses: answer("The keys", z.object({ keys: z.array(workerKeySchema) })),
+  }),
+
+  addKey: v1(
+    {
+      ...keyChange,
+      path: "/v1/keys/add",
+      summary: "Adds a key, by its hash",
+      description: "The caller makes the key, of at least 256 random bits. One that was revoked stays revoked.",
+    },
+    { ...MALFORMED, name_taken: "another key that still works has the name" },
+  ),
+
+  revokeKey: v1(
+    {
+      ...keyChange,
+      path: "/v1/keys/revoke",
+      summary: "Ends a key for good, and its open event streams",
+      description: "A key that the world doesn't know is stored as revoked, so that it can't be added later.",
+    },
+    MALFORMED,
+  ),
+
+  confirmKey: v1(
+    { ...keyChange, path: "/v1/keys/confirm", summary: "Says that a key which came back in a restore is still wanted" },
+    { ...MALFORMED, not_found: "the world has no such key" },
   ),
 
   runTicks: v1(

@@ -1,12 +1,14 @@
 import { createRoute } from "@hono/zod-openapi";
 import { readMeta } from "@sexton/db";
 import { ROUTES, STAFF_ONLY } from "@sexton/protocol";
-import { Hono, type MiddlewareHandler } from "hono";
+import { Hono } from "hono";
 import { TickerStopped } from "../ticker/ticker-link.ts";
-import { type Tokens, tokenChecker } from "../tokens.ts";
+import type { Tokens } from "../tokens.ts";
+import { authenticate, staffOnly } from "./access.ts";
 import type { Api, Services } from "./context.ts";
 import { HttpError } from "./errors.ts";
 import { eventRoutes } from "./event-routes.ts";
+import { keyRoutes } from "./key-routes.ts";
 import { onlyForWorld } from "./named-world.ts";
 import { openApiDocument } from "./openapi.ts";
 import { readRoutes } from "./read-routes.ts";
@@ -14,7 +16,6 @@ import { writeRoutes } from "./write-routes.ts";
 
 export function createApp(services: Services, tokens: Tokens): Hono<Api> {
   const { health, metrics, log } = services;
-  const callerWith = tokenChecker(tokens);
   const app = baseApp();
 
   app.get(ROUTES.getReadiness.path, (c) => {
@@ -26,15 +27,8 @@ export function createApp(services: Services, tokens: Tokens): Hono<Api> {
     c.body(await metrics.scrape(), 200, { "Content-Type": metrics.contentType }),
   );
 
-  app.use("/v1/*", (c, next) => {
-    const caller = callerWith(/^Bearer +(\S+)$/i.exec(c.req.header("authorization") ?? "")?.[1] ?? "");
-    if (!caller) {
-      throw new HttpError("unauthorized", "Send the game's or the staff token as Authorization: Bearer TOKEN", {
-        "WWW-Authenticate": "Bearer",
-      });
-    }
+  app.use("/v1/*", authenticate(services, tokens), (_, next) => {
     if (health.stopping) throw new TickerStopped();
-    c.set("caller", caller);
     return next();
   });
   app.use("/v1/*", onlyForWorld(readMeta(services.db).worldId));
@@ -42,7 +36,7 @@ export function createApp(services: Services, tokens: Tokens): Hono<Api> {
     if ("security" in route && route.security === STAFF_ONLY)
       app.on(route.method, createRoute(route).getRoutingPath(), staffOnly);
   }
-  for (const routes of [writeRoutes, readRoutes, eventRoutes]) app.route("/", routes(services));
+  for (const routes of [writeRoutes, readRoutes, eventRoutes, keyRoutes]) app.route("/", routes(services));
 
   app.notFound((c) =>
     new HttpError("not_found", `There is no route ${c.req.method} ${c.req.path.slice(0, 200)}`).toResponse(),
@@ -66,8 +60,3 @@ function baseApp(): Hono<Api> {
     .get(ROUTES.getHealth.path, (c) => c.json({ alive: true }))
     .get(ROUTES.getOpenApi.path, (c) => c.json(openApiDocument()));
 }
-
-const staffOnly: MiddlewareHandler<Api> = (c, next) => {
-  if (c.var.caller !== "staff") throw new HttpError("forbidden", "This needs the staff token");
-  return next();
-};

@@ -1,9 +1,11 @@
 import type { HttpBindings } from "@hono/node-server";
+import type { WorkerKey } from "@sexton/protocol";
 import type { Caller, CatalogIndex } from "@sexton/sim";
 import type { Db } from "@sexton/sqlite";
 import type { Context } from "hono";
 import type { Logger } from "pino";
 import type { Health } from "../health.ts";
+import type { KeyUses } from "../keys/key-uses.ts";
 import type { Metrics } from "../metrics/metrics.ts";
 import type { WorkerSettings } from "../settings.ts";
 import type { TickerLink } from "../ticker/ticker-link.ts";
@@ -18,12 +20,13 @@ export interface Services {
   ticker: TickerLink;
   health: Health;
   metrics: Metrics;
+  keyUses: KeyUses;
   log: Logger;
 }
 
 export interface Api {
   Bindings: HttpBindings;
-  Variables: { caller: Caller };
+  Variables: { caller: Caller; key?: WorkerKey };
 }
 
 /** Answers with JSON that is already text. */

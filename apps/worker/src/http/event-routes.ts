@@ -4,8 +4,9 @@ import { setImmediate as yieldToRequests } from "node:timers/promises";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { readEvents } from "@sexton/db";
 import { maskEvents } from "@sexton/db/personal";
-import { EVENT_STREAM, HEADERS, ROUTES } from "@sexton/protocol";
+import { EVENT_STREAM, HEADERS, ROUTES, type WorkerKey } from "@sexton/protocol";
 import { Hono } from "hono";
+import { endOfKeySince } from "./access.ts";
 import { type Api, jsonText, type Services } from "./context.ts";
 import { HttpError, valid } from "./errors.ts";
 
@@ -28,13 +29,14 @@ export function eventRoutes(services: Services): Hono<Api> {
     }
     const shown = maskEvents(services.db, events).map(({ json }) => json);
     if (!streaming) return jsonText(c, `{"events":[${shown.join(",")}]}`);
-    await stream(services, c.env.outgoing, after);
+    await stream(services, c.env.outgoing, after, c.var.key);
     return RESPONSE_ALREADY_SENT;
   });
 }
 
 /** A subscriber is only a cursor into the database: nothing is queued for it, and the tick never waits for it. */
-async function stream({ db, ticker, log }: Services, response: ServerResponse, after: number): Promise<void> {
+async function stream(services: Services, response: ServerResponse, after: number, key?: WorkerKey): Promise<void> {
+  const { db, ticker, keyUses, log } = services;
   const closed = new AbortController();
   const { signal } = closed;
   response.on("close", () => closed.abort());
@@ -43,12 +45,26 @@ async function stream({ db, ticker, log }: Services, response: ServerResponse, a
     "Cache-Control": "no-store",
     "X-Accel-Buffering": "no",
   });
+  const checkKey = () => {
+    if (!key) return;
+    try {
+      if (endOfKeySince(services, key)) closed.abort();
+      else keyUses.touch(key);
+    } catch (err) {
+      log.error({ err }, "An event stream's key could not be checked");
+      closed.abort();
+    }
+  };
+  ticker.on("keysChanged", checkKey);
   const beat = () => response.writableNeedDrain || response.write(": alive\n\n");
-  const heartbeat = setInterval(beat, HEARTBEAT_MS);
+  const heartbeat = setInterval(() => {
+    checkKey();
+    beat();
+  }, HEARTBEAT_MS);
   beat();
   try {
     let cursor = after;
-    while (!signal.aborted) {
+    for (checkKey(); !signal.aborted; checkKey()) {
       const events = readEvents(db, cursor, STREAM_PAGE_EVENTS);
       // It has fallen behind the pruning. When it resumes, it gets the 410.
       if (!events) break;
@@ -62,6 +78,7 @@ async function stream({ db, ticker, log }: Services, response: ServerResponse, a
     if (!signal.aborted) log.error({ err }, "An event stream failed");
   } finally {
     clearInterval(heartbeat);
+    ticker.off("keysChanged", checkKey);
     response.end();
   }
 }

@@ -9,6 +9,7 @@ import {
   faultSchema,
   gravestoneViewSchema,
   groundItemViewSchema,
+  keyChangeSchema,
   pileViewSchema,
   playerViewSchema,
   ROUTES,
@@ -17,6 +18,7 @@ import {
   resultSchema,
   snapshotSchema,
   successesByType,
+  workerKeySchema,
 } from "@sexton/protocol";
 import { z } from "zod";
 
@@ -39,7 +41,11 @@ export function openApiDocument() {
     }),
     components: {
       securitySchemes: {
-        token: { type: "http", scheme: "bearer", description: "The game token, or the staff token, which may do more" },
+        token: {
+          type: "http",
+          scheme: "bearer",
+          description: "A named key, the game token, or the staff token, which may do more",
+        },
       },
       schemas: jsonSchemas(names),
     },
@@ -121,6 +127,8 @@ function namedSchemas(): (readonly [string, z.ZodType])[] {
       Snapshot: snapshotSchema,
       AuditEntry: auditRecordSchema,
       Fault: faultSchema,
+      Key: workerKeySchema,
+      KeyChange: keyChangeSchema,
       Error: errorSchema,
     }),
   ];

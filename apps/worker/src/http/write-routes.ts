@@ -5,6 +5,7 @@ import { commandsEnvelopeSchema, HEADERS, MAX_COMMANDS_PER_REQUEST, MAX_WORK, RO
 import { type Input, validateCommand } from "@sexton/sim";
 import { Hono } from "hono";
 import { Reloader } from "../reload/reloader.ts";
+import { attributeToKey } from "./access.ts";
 import { BatchOrder } from "./batch-order.ts";
 import { BodyReader } from "./body.ts";
 import { type Api, jsonText, type Services } from "./context.ts";
@@ -59,6 +60,7 @@ export function writeRoutes(services: Services): Hono<Api> {
         throw new HttpError("out_of_order", "The request that this one follows was not queued");
       const batchId = c.req.header(HEADERS.batch);
       if (order.isReplaced(batchId)) throw new HttpError("out_of_order", "A later request replaced this one");
+      attributeToKey(services, c, inputs);
       const queuedAt = performance.now();
       const answer = queue.enqueue(
         { kind: "commands", inputs, work, caller: c.var.caller, endTick },

@@ -1,7 +1,8 @@
 // The messages between the main thread and the ticker's.
 import type { NewCheckpoint, RecountPosition, TickTiming } from "@sexton/db";
 import type { CountsUpdate, HoursUpdate } from "@sexton/db/economy";
-import type { AuditEntry, Fault } from "@sexton/protocol";
+import type { KeyUse } from "@sexton/db/keys";
+import type { AuditEntry, Fault, KeyChange, KeyVerb } from "@sexton/protocol";
 import type { Caller, Catalog, Input } from "@sexton/sim";
 import type { TickCounts } from "../metrics/tick-counts.ts";
 import type { RetryOutcome } from "../retry-queue/index.ts";
@@ -18,7 +19,8 @@ export type TickRequest =
   | { kind: "ticks"; count: number }
   | { kind: "reload"; catalogJson?: string; audit: AuditEntry };
 
-export type TickerRequest = TickRequest | { kind: "retrySave"; playerId: string };
+export type TickerRequest =
+  TickRequest | { kind: "retrySave"; playerId: string } | { kind: "changeKey"; verb: KeyVerb; change: KeyChange };
 
 /** It is answered with a `reply` of the same `requestId`. */
 export type Numbered<Request> = Request & { requestId: number };
@@ -32,6 +34,7 @@ export type ToTicker =
   | { kind: "economyHours"; update: HoursUpdate }
   | { kind: "itemCounts"; update: CountsUpdate }
   | { kind: "recountPosition"; position: RecountPosition }
+  | { kind: "keyUse"; use: KeyUse }
   | { kind: "stop" };
 
 export interface TickReport {
@@ -57,6 +60,7 @@ export type FromTicker =
   | { kind: "failure"; requestId: number; problem: string }
   | { kind: "commitFailed"; tick: number; problem: string }
   | { kind: "committed" }
+  | { kind: "keysChanged" }
   | { kind: "ticked"; report: TickReport }
   | { kind: "savedInSilence"; unsavedPlayers: number }
   | { kind: "upkeepFailed"; task: string; problem: string };

@@ -2,6 +2,7 @@ import { setImmediate as yieldToMessages } from "node:timers/promises";
 import { inspect } from "node:util";
 import { saveCheckpoint, saveRecountPosition } from "@sexton/db";
 import { saveHours, saveItemCounts } from "@sexton/db/economy";
+import { changeKey, type KeyUse, saveKeyUses } from "@sexton/db/keys";
 import { type Input, isBroken, TICK_MS } from "@sexton/sim";
 import { DamagedBlock } from "@sexton/sqlite";
 import type { Engine, SteppedTick } from "../engine/engine.ts";
@@ -25,6 +26,8 @@ export class Ticker {
   readonly #upkeep: Upkeep;
   readonly #stopping = new AbortController();
   readonly #waiting: Waiting;
+  /** They wait for the end of a tick, so that none is held up. */
+  #keyUses: KeyUse[] = [];
   #wake = () => {};
 
   constructor(
@@ -42,7 +45,12 @@ export class Ticker {
   }
 
   /** Resolves once told to stop. */
-  run(): Promise<void> {
+  async run(): Promise<void> {
+    await this.#tickByClock();
+    this.#saveKeyUses();
+  }
+
+  #tickByClock(): Promise<void> {
     switch (this.#settings.clock) {
       case "realtime":
         return this.#tickOnTime();
@@ -64,7 +72,15 @@ export class Ticker {
         this.#waiting.endTickEarly();
         break;
       case "retrySave":
-        this.#retrySave(message.requestId, message.playerId);
+        this.#answer(message, () => this.#engine.retrySave(message.playerId));
+        break;
+      case "changeKey":
+        this.#saveKeyUses();
+        this.#answer(message, () => changeKey(this.#engine.db, message.verb, message.change));
+        this.#post({ kind: "keysChanged" });
+        break;
+      case "keyUse":
+        this.#keyUses.push(message.use);
         break;
       case "retryEnded":
         this.#engine.retryEnded(message.playerId, message.outcome, message.reason);
@@ -204,21 +220,31 @@ export class Ticker {
     }
   }
 
-  #retrySave(requestId: number, playerId: string): void {
+  /** For a write that needs no tick. */
+  #answer({ requestId }: { requestId: number }, write: () => unknown): void {
     try {
-      this.#engine.retrySave(playerId);
-      this.#reply({ requestId }, {});
+      this.#reply({ requestId }, write() ?? {});
     } catch (error) {
       this.#post({ kind: "failure", requestId, problem: writeProblem(error) });
     }
   }
 
+  #saveKeyUses(): void {
+    if (this.#keyUses.length === 0) return;
+    this.#attempt("storing what keys have done", () => {
+      saveKeyUses(this.#engine.db, this.#keyUses);
+      this.#keyUses = [];
+    });
+  }
+
   #saveInSilence(): void {
+    this.#saveKeyUses();
     this.#attempt("saving while the game is silent", () => this.#engine.saveEverything());
     this.#post({ kind: "savedInSilence", unsavedPlayers: this.#engine.unsavedPlayers });
   }
 
   #betweenTicks(slackMs: number): void {
+    this.#saveKeyUses();
     this.#attempt("pruning and draining the WAL", () => this.#upkeep.afterTick(this.#engine.world.tick, slackMs));
   }
 

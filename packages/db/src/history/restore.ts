@@ -19,6 +19,7 @@ import {
 import { adoptRestoredStaff, verifyStaff } from "@sexton/staff";
 import { buildFormat2, type ConversionProgress, dropConversionNotes } from "../conversion/build.ts";
 import { markRestored } from "../hops/fence.ts";
+import { markKeysRestored } from "../keys/index.ts";
 import { isFormat1, migrateWorld } from "../migrations/index.ts";
 import { world } from "../schema/index.ts";
 import { verifyWorld } from "../verify/world.ts";
@@ -185,6 +186,7 @@ function adoptRestoredWorld(db: Db, nowMs: number): WorldMeta {
       .set({ counters: restoredCounters(meta, nowMs) })
       .run();
     markRestored(db, nowMs);
+    markKeysRestored(db, nowMs);
     saveCheckpoint(db, packCheckpoint(readState(db), { ...meta, timeMs: nowMs, reason: "backup_restored" }));
   });
   db.$client.pragma("wal_checkpoint(truncate)");

@@ -3,6 +3,7 @@ export * from "./deaths.ts";
 export * from "./economy.ts";
 export * from "./ground.ts";
 export * from "./hops.ts";
+export * from "./keys.ts";
 export * from "./ledger.ts";
 export * from "./log.ts";
 export * from "./names.ts";
