@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { holdsOnlyStaff, restoreBackup, writeBackup, writeStaffBackup } from "@sexton/db";
 import { Command } from "commander";
 import { addSharedFlags, dataDirOf, existingDataDirOf, type SharedFlags } from "../flags/shared.ts";
+import { warnOfRestoredKeys } from "../keys/restored.ts";
 import { announcing } from "../terminal/progress.ts";
 import { grouped } from "../terminal/text.ts";
 
@@ -43,4 +44,5 @@ function restore(file: string, dataDir: string): void {
     console.log(`Restored the staff file into ${dataDir}.`);
     console.log("Everyone is signed out. Accounts and passwords are as they were then: check `sexton staff list`.");
   }
+  warnOfRestoredKeys(dataDir, world !== undefined);
 }

@@ -5,6 +5,7 @@ import { Command, Option } from "commander";
 import { parsePeriod } from "../flags/times.ts";
 import { portNumber, wholeNumber } from "../flags/values.ts";
 import { loggerOf, logLevelOption, type WorkerFlags } from "../flags/worker.ts";
+import { warnOfRestoredKeys } from "../keys/restored.ts";
 import { addReplicaFlags, bucketOf, type ReplicaFlags, replicaDataDirOf } from "../replica/flags.ts";
 import { describePosition, filesIn, readFolder } from "../replica/folder.ts";
 import { checkLitestream } from "../replica/litestream.ts";
@@ -104,6 +105,7 @@ async function restore(flags: ReplicaFlags & { ifEmpty?: boolean; at?: number; c
   const { world } = restored;
   const what = world ? `world "${world.worldId}" at tick ${grouped(world.tick)}` : "the staff file";
   console.log(`Restored ${what} into ${dataDir}. It passed verify.`);
+  warnOfRestoredKeys(dataDir, world !== undefined);
   if (!world) return;
   console.log("Tokens are not in a replica. Set the same ones as before.");
   console.log("The world refuses hops until `sexton fleet check --mend` has run.");

@@ -16,8 +16,8 @@ function describeClash({ by, theirs, ours }: Clash, worldId: string): string {
 const section = (heading: string, lines: string[]) =>
   lines.length === 0 ? [] : ["", heading, ...lines.map((line) => `  ${line}`)];
 
-function describeCounts({ worldId, added, updatedRequests }: ImportReport): string {
-  if (updatedRequests === 0 && !Object.values(added).some(Boolean))
+function describeCounts({ worldId, added, updatedRequests, keys }: ImportReport): string {
+  if (updatedRequests + keys.length === 0 && !Object.values(added).some(Boolean))
     return `The console already has all that the staff file of "${worldId}" can add.`;
   const counts = [
     counted(added.accounts, "account"),
@@ -41,6 +41,7 @@ export function describeImport(report: ImportReport): string {
   return [
     describeCounts(report),
     ...section(`New accounts, limited to ${worldId}, with their old passwords:`, members.map(describeAccount)),
+    ...section(`Keys, limited to ${worldId}:`, report.keys),
     ...section(`Accounts that now have ${worldId} too:`, extended),
     ...section(
       "Accounts that clash. None was imported, and the console's own are unchanged:",

@@ -18,6 +18,7 @@ import {
 } from "@sexton/sqlite";
 import { isNotNull } from "drizzle-orm";
 import { appendStaffAudit } from "../audit.ts";
+import { importKeys } from "../keys/import.ts";
 import { type ChangedBy, hasAdmin } from "../members.ts";
 import { claimOldRecords, refuseUnclaimedRecords } from "../old-records.ts";
 import { copyStaffFile, createStaffDb } from "../open.ts";
@@ -43,6 +44,8 @@ export interface ImportReport extends Omit<ImportedAccounts, "names"> {
   added: Record<"accounts" | "requests" | "incidents" | "notes" | "auditRows", number>;
   /** Requests from an earlier import that have moved on in the world's file since. */
   updatedRequests: number;
+  /** The names of the keys that came with it, and work. */
+  keys: string[];
   /** Whether anyone can manage accounts in the console. */
   hasAdmin: boolean;
 }
@@ -110,10 +113,11 @@ function merge(source: Db, db: Db, worldId: string, { actor, reason, extend = fa
   const { names, ...accounts } = importAccounts(source, db, worldId, { actor, reason }, extend);
   const { numbers, updated: updatedRequests, ...requests } = importRequests(source, db, names);
   const history = importHistory(source, db, worldId, numbers);
+  const keys = importKeys(source, db, worldId, names, { actor, reason });
   const added = { accounts: accounts.members.length, ...requests, ...history };
   if (updatedRequests > 0 || Object.values(added).some(Boolean)) {
     const details = { ...added, updatedRequests, clashes: accounts.clashes.length };
     appendStaffAudit(db, { action: "records.import", worldId, actor, reason, details });
   }
-  return { worldId, added, updatedRequests, hasAdmin: hasAdmin(db), ...accounts };
+  return { worldId, added, updatedRequests, keys, hasAdmin: hasAdmin(db), ...accounts };
 }

@@ -4,7 +4,7 @@ import { appendStaffAudit } from "../audit.ts";
 import { findKeyByHash, isForWorkers, type Key, updateKey } from "./keys.ts";
 import { hashKey } from "./secret.ts";
 
-const NOTE_USE_EVERY_MS = 60_000;
+export const NOTE_USE_EVERY_MS = 60_000;
 /** So that a tool which keeps trying can't fill the audit log. */
 const AUDIT_REFUSAL_EVERY_MS = 3_600_000;
 

@@ -1,4 +1,5 @@
 export { type Authentication, authenticateKey } from "./authenticate.ts";
+export { definitionOf, type KeyCopy, type KeyOrder, listKeyCopies, noteKeyCopy, reconcileKeys } from "./copies.ts";
 export {
   addKey,
   confirmKey,

@@ -29,7 +29,7 @@ export const newKeySchema = z.object({
       (scopes) => scopes.every(isWorkerScope) || !scopes.some(isWorkerScope),
       "A key is for workers or for the help-desk API, not both. Make one for each.",
     ),
-  worlds: worldsSchema.default(null),
+  worlds: worldsSchema.optional(),
   expiresAtMs: z
     .int()
     .max(Date.UTC(9999, 0), "That is too far off. Leave the expiry out.")

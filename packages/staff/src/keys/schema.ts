@@ -30,7 +30,7 @@ export const keyCopies = sqliteTable(
       .notNull()
       .references(() => keys.id),
     worldId: text().notNull(),
-    state: text({ enum: ["installed", "revoked", "name_taken"] }).notNull(),
+    state: text({ enum: ["installed", "restored", "revoked", "name_taken"] }).notNull(),
   },
   (table) => [primaryKey({ columns: [table.keyId, table.worldId] })],
 );
