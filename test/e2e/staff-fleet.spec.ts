@@ -1,3 +1,4 @@
+import { STAFF, sexton } from "../harness/index.ts";
 import { sharedFleet } from "./fixtures/fleet.ts";
 import { button, confirm, expect, expectNothingCut, look, test } from "./fixtures/index.ts";
 
@@ -47,4 +48,26 @@ test("one queue, log and erasure cover both worlds, and say so when one is froze
   expect(await fleet.machine("birch").worker.client.player("wren")).toMatchObject({ name: "Erased player" });
   await page.goto(fleet.url("/activity"));
   await expect(page.getByRole("link", { name: "Erased player" })).toHaveAttribute("href", "/w/birch/players/wren");
+});
+
+test("heads that are copied from the audit log verify a world and the console", async ({ page, context }) => {
+  const { worker } = fleet.machine("alder");
+  const items = [{ itemId: "shark", quantity: 1 }];
+  await worker.ok(
+    { type: "player.join", playerId: "ash" },
+    { type: "staff.compensate", playerId: "ash", items, ...STAFF },
+  );
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await fleet.open(page, "viewer", "/audit");
+  await button(page, "Chain heads").click();
+  await expect(page.getByRole("dialog")).toContainText(/World alder.*Staff log/);
+  await look(page, "audit-heads");
+  await button(page, "Copy").click();
+  await expect(button(page, "Copied")).toBeVisible();
+
+  const copied = await page.evaluate(() => navigator.clipboard.readText());
+  for (const dataDir of [worker.dataDir, fleet.consoleDir]) {
+    const { status, stdout } = await sexton(["verify", "--data", dataDir, "--head", copied]);
+    expect([status, stdout]).toEqual([0, expect.stringContaining("1 of 1 matched")]);
+  }
 });
