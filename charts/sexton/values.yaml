@@ -106,7 +106,7 @@ networkPolicy:
         matchLabels: { sexton/game-server: "true" }
   ingressController: []
   prometheus: []
-  # Egress rules for S3 and Redis. With any, pods reach only those, DNS and, from the console, the worlds.
+  # Egress rules for S3, Redis, sign-on and webhooks. With any, pods reach only those, DNS and, from the console, the worlds.
   egress: []
 
 # For the console alone.
