@@ -8,10 +8,12 @@ export async function register(): Promise<void> {
     const { repeatInEveryWorld } = await import("./server/background");
     const { followErasures } = await import("./server/erasures");
     const { appServices } = await import("./server/services");
+    const { keepSendingWebhooks } = await import("./webhooks/background");
     void repeatInEveryWorld(appServices(), { step: sendNext, idleMs: 1000, trouble: "Restores are held up" });
     void repeatInEveryWorld(appServices(), { step: erasePending, idleMs: 2000, trouble: "An erasure is held up" });
     // So that notes are deleted even while nobody uses the console.
     void repeatInEveryWorld(appServices(), { step: followErasures, idleMs: 5000, trouble: "An erasure is held up" });
     keepFleetInOrder(appServices());
+    keepSendingWebhooks(appServices());
   }
 }

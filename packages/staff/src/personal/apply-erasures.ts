@@ -6,6 +6,7 @@ import { appendStaffAudit } from "../audit.ts";
 import { asErasure } from "../erasures.ts";
 import { callBacks, incidents, notes, requests } from "../requests/schema.ts";
 import { staffAudit } from "../schema.ts";
+import { maskDeliveries } from "../webhooks/erasing.ts";
 import { erasures } from "./schema.ts";
 
 /** The audit row that accounts for deleted notes. With a `tick`, it says that the erasure of that tick was applied. */
@@ -89,6 +90,7 @@ function maskRecords(db: Db, worldId: string, erased: Erasures): boolean {
   };
   maskIncidents(db, mask);
   maskCallBacks(db, mask);
+  maskDeliveries(db, mask, isErased);
   return maskRequests(db, mask, isErased);
 }
 
