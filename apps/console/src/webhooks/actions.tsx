@@ -145,15 +145,21 @@ export function RemoveEndpoint({ endpoint: { id, name } }: { endpoint: Endpoint 
 /** For what sends a message and changes no setting, and so asks for no reason. */
 export function SendButton({ label, send }: { label: string; send: () => Promise<unknown> }) {
   const [toast, queryClient] = [useToast(), useQueryClient()];
-  const { mutate, isPending } = useMutation({
+  const { mutate, isPending, error } = useMutation({
     mutationFn: send,
     onSuccess: () => toast("Queued. The delivery log shows how it goes."),
-    onError: (error) => toast(describeFailure(error).message),
     onSettled: () => queryClient.invalidateQueries(),
   });
   return (
-    <Button size="small" variant="ghost" aria-disabled={isPending} onClick={() => isPending || mutate()}>
-      {label}
-    </Button>
+    <>
+      <Button size="small" variant="ghost" aria-disabled={isPending} onClick={() => isPending || mutate()}>
+        {label}
+      </Button>
+      {error && (
+        <p role="alert" className="order-last w-full whitespace-normal text-bad text-xs">
+          {describeFailure(error).message}
+        </p>
+      )}
+    </>
   );
 }

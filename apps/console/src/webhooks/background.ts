@@ -6,6 +6,7 @@ import { sendDue } from "./sending";
 import { watchEconomy, watchInterruptions } from "./watching";
 
 const IDLE_MS = 500;
+const WATCH_MS = 3000;
 const PRUNE_EVERY_MS = 10 * 60_000;
 
 /** Each endpoint has one attempt under way at most, and waits for no other. */
@@ -42,6 +43,14 @@ export async function deliverWebhooks(services: FleetServices, signal?: AbortSig
 
 export function keepSendingWebhooks(services: FleetServices): void {
   void deliverWebhooks(services);
-  void repeatInEveryWorld(services, { step: watchInterruptions, idleMs: 3000, trouble: "Interruptions can't be read" });
-  void repeatInEveryWorld(services, { step: watchEconomy, idleMs: 10_000, trouble: "Economy warnings can't be read" });
+  void repeatInEveryWorld(services, {
+    step: watchInterruptions,
+    idleMs: WATCH_MS,
+    trouble: "Interruptions can't be read",
+  });
+  void repeatInEveryWorld(services, {
+    step: watchEconomy,
+    idleMs: WATCH_MS,
+    trouble: "Economy warnings can't be read",
+  });
 }

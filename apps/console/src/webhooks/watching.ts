@@ -62,7 +62,16 @@ export async function watchEconomy(services: Services): Promise<boolean> {
   const nextHourMs = hourMs + HOUR_MS;
   const { marks, progress } = await reader.economy.overview({ hours: 1, untilMs: hourMs });
   for (const { kind, subject, value, usual, itemId = null, itemName, playerId = null } of marks) {
-    const data = { kind, subject, hourMs, value, usual, itemId: kind === "item" ? subject : itemId, itemName, playerId };
+    const data = {
+      kind,
+      subject,
+      hourMs,
+      value,
+      usual,
+      itemId: kind === "item" ? subject : itemId,
+      itemName,
+      playerId,
+    };
     tellOnce(staffDb, watch, [hourMs, kind, subject, itemId], () => {
       if (!isFresh) tell(services, { ...watch, data }, Math.max(0, nowMs - nextHourMs));
     });

@@ -96,7 +96,9 @@ export function WebhooksPage() {
       cell: ({ events, worlds }) => (
         <>
           {plural(events.length, "event")}
-          {hasWorldsFile && <div className="wrap-anywhere text-muted text-xs">{worlds?.join(", ") ?? "All worlds"}</div>}
+          {hasWorldsFile && (
+            <div className="wrap-anywhere text-muted text-xs">{worlds?.join(", ") ?? "All worlds"}</div>
+          )}
         </>
       ),
     },
