@@ -17,6 +17,7 @@ const BOUNDED_TABLES = [
   "members",
   "secrets",
   "audit_end",
+  "webhook_endpoints",
 ];
 /** These hold only the rows of what is live now. */
 const BOUNDED_INDEXES = ["players_live", "deaths_live", "deaths_locked", "gravestones_standing"];

@@ -62,6 +62,8 @@ export function sampleQueries(subjects: Subjects): Record<string, unknown[]> {
 
     "audit.choices": NO_INPUT,
     "staff.members": NO_INPUT,
+    "webhooks.endpoints": NO_INPUT,
+    "webhooks.deliveries": [{}, { endpoint: 1, state: "failed", cursor: 5 }],
 
     "support.search": ["p", "player", playerId, "nobody", deathId, tileKey].map((text) => ({ text })),
     "support.players": [{}, { name: "player" }, { name: "zz" }, { state: "online" }, { state: "dead" }],

@@ -11,6 +11,7 @@ import { formatNumber, plural } from "../ui/format";
 import { Page, Section } from "../ui/page";
 import { Empty, QueryView } from "../ui/query-view";
 import { type Column, Table } from "../ui/table";
+import { TextToCopy } from "../ui/text-to-copy";
 import { useHasWorldsFile } from "../ui/worlds";
 import {
   AddEndpoint,
@@ -53,16 +54,10 @@ function SecretToKeep({ name, secret, dismiss }: NewSecret & { dismiss: () => vo
   const description = "Give it to the receiver, which checks each message with it. It is not shown again.";
   return (
     <Dialog open onOpenChange={dismiss} title={`Signing secret of ${name}`} description={description} wide>
-      <div className="flex gap-2">
-        <input
-          readOnly
-          aria-label="Signing secret"
-          value={secret}
-          onFocus={(event) => event.target.select()}
-          className="input min-w-0 flex-1 font-mono"
-        />
-        <Button onClick={dismiss}>Done</Button>
-      </div>
+      <TextToCopy label="Signing secret" text={secret} rows={2} className="font-mono" />
+      <Button className="self-end" onClick={dismiss}>
+        Done
+      </Button>
     </Dialog>
   );
 }
