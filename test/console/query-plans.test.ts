@@ -17,6 +17,8 @@ const BOUNDED_TABLES = [
   "members",
   "secrets",
   "audit_end",
+  "keys",
+  "key_copies",
   "webhook_endpoints",
 ];
 /** These hold only the rows of what is live now. */

@@ -62,6 +62,7 @@ export function sampleQueries(subjects: Subjects): Record<string, unknown[]> {
 
     "audit.choices": NO_INPUT,
     "staff.members": NO_INPUT,
+    "keys.list": NO_INPUT,
     "webhooks.endpoints": NO_INPUT,
     "webhooks.deliveries": [{}, { endpoint: 1, state: "failed", cursor: 5 }],
 

@@ -111,9 +111,9 @@ function worldOf(source: Db, fromDir: string, given?: string): string {
 function merge(source: Db, db: Db, worldId: string, { actor, reason, extend = false }: ImportOptions): ImportReport {
   refuseUnclaimedRecords(db);
   const { names, ...accounts } = importAccounts(source, db, worldId, { actor, reason }, extend);
+  const keys = importKeys(source, db, worldId, names, { actor, reason });
   const { numbers, updated: updatedRequests, ...requests } = importRequests(source, db, names);
   const history = importHistory(source, db, worldId, numbers);
-  const keys = importKeys(source, db, worldId, names, { actor, reason });
   const added = { accounts: accounts.members.length, ...requests, ...history };
   if (updatedRequests > 0 || Object.values(added).some(Boolean)) {
     const details = { ...added, updatedRequests, clashes: accounts.clashes.length };
