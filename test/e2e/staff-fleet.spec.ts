@@ -1,4 +1,8 @@
+import { closingAfter } from "@sexton/sqlite";
+import { openStaffDb, writeTogether } from "@sexton/staff";
+import { addEndpoint, FORMATS } from "@sexton/staff/webhooks";
 import { STAFF, sexton } from "../harness/index.ts";
+import { Receiver } from "../tools/receiver.ts";
 import { sharedFleet } from "./fixtures/fleet.ts";
 import { button, confirm, expect, expectNothingCut, look, test } from "./fixtures/index.ts";
 
@@ -69,5 +73,42 @@ test("heads that are copied from the audit log verify a world and the console", 
   for (const dataDir of [worker.dataDir, fleet.consoleDir]) {
     const { status, stdout } = await sexton(["verify", "--data", dataDir, "--head", copied]);
     expect([status, stdout]).toEqual([0, expect.stringContaining("1 of 1 matched")]);
+  }
+});
+
+test("the running console sends heads that verify as each kind of receiver got them", async () => {
+  const { worker } = fleet.machine("birch");
+  const items = [{ itemId: "shark", quantity: 1 }];
+  await worker.ok(
+    { type: "player.join", playerId: "elm" },
+    { type: "staff.compensate", playerId: "elm", items, ...STAFF },
+  );
+  const receivers = await Promise.all(
+    FORMATS.map(async (format) => ({ format, receiver: await new Receiver().start() })),
+  );
+  try {
+    closingAfter(openStaffDb(fleet.consoleDir), (db) =>
+      writeTogether(db, () => {
+        for (const { format, receiver } of receivers)
+          addEndpoint(
+            db,
+            { name: format, format, url: receiver.url, events: ["audit.head"], worlds: ["birch"] },
+            STAFF,
+          );
+      }),
+    );
+    for (const { receiver } of receivers) {
+      await expect.poll(() => receiver.received.length, { timeout: 60_000 }).toBe(1);
+      const { status, stdout } = await sexton([
+        "verify",
+        "--data",
+        worker.dataDir,
+        "--head",
+        receiver.received[0].body,
+      ]);
+      expect([status, stdout]).toEqual([0, expect.stringContaining("1 of 1 matched")]);
+    }
+  } finally {
+    await Promise.all(receivers.map(({ receiver }) => receiver.stop()));
   }
 });
