@@ -15,5 +15,7 @@ export { refuseUnclaimedRecords } from "./old-records.ts";
 export * from "./open.ts";
 export * from "./roles.ts";
 export * from "./setup.ts";
+export * from "./sign-in/administration.ts";
 export * from "./verify.ts";
 export { includesWorld, type Worlds } from "./worlds.ts";
+export { groupRolesSchema, type OidcSettings } from "./sign-in/oidc/settings.ts";

@@ -2,16 +2,20 @@ import { randomUUID } from "node:crypto";
 import { UserError } from "@sexton/protocol";
 import { type Db, writeTogether } from "@sexton/sqlite";
 import { and, eq, isNull, ne, sql } from "drizzle-orm";
+import type { SelectResultFields } from "drizzle-orm/query-builders/select.types";
 import { z } from "zod";
 import { appendStaffAudit } from "./audit.ts";
 import { FieldError } from "./field-error.ts";
 import { ROLES, type Role } from "./roles.ts";
-import { credentials, members, sessions } from "./schema.ts";
+import { credentials, members, sessions, verifications } from "./schema.ts";
 import { deleteSecret, randomSecret } from "./secrets.ts";
 import type { Worlds } from "./worlds.ts";
 
 /** The actor of what is done with `sexton staff`. No member can have a name with brackets. */
 export const COMMAND_LINE_ACTOR = "(command line)";
+
+/** The actor of what follows from someone's groups at the provider. */
+export const SINGLE_SIGN_ON_ACTOR = "(single sign-on)";
 
 export const passwordSchema = z
   .string()
@@ -53,6 +57,9 @@ export interface ChangedBy {
   reason?: string;
 }
 
+const hasCredential = (condition: string) =>
+  sql.raw(`exists (select 1 from credentials where user_id = members.id and ${condition})`).mapWith(Boolean);
+
 const memberColumns = {
   id: members.id,
   name: members.name,
@@ -61,8 +68,12 @@ const memberColumns = {
   worlds: members.worlds,
   disabled: members.disabled,
   lastSignInMs: members.lastSignInMs,
+  lapsed: members.lapsed,
+  hasSecondFactor: members.twoFactorEnabled,
+  hasPassword: hasCredential("password is not null"),
+  hasSingleSignOn: hasCredential("provider_id = 'oidc'"),
 };
-export type Member = Pick<typeof members.$inferSelect, keyof typeof memberColumns>;
+export type Member = SelectResultFields<typeof memberColumns>;
 
 // Loaded on first use, so that the worker and the other commands don't pay for it.
 const hashPassword = async (password: string) => (await import("better-auth/crypto")).hashPassword(password);
@@ -77,7 +88,7 @@ export function findMember(db: Db, email: string): Member | undefined {
   return db.select(memberColumns).from(members).where(eq(members.email, email.trim().toLowerCase())).get();
 }
 
-function requireMember(db: Db, email: string): Member {
+export function requireMember(db: Db, email: string): Member {
   const member = findMember(db, email);
   if (!member) throw new UserError(`No staff account has the email ${email}.`);
   return member;
@@ -89,6 +100,7 @@ export function hasAdmin(db: Db, except?: Member): boolean {
     eq(members.role, "admin"),
     isNull(members.worlds),
     eq(members.disabled, false),
+    eq(members.lapsed, false),
     except && ne(members.id, except.id),
   );
   return db.select({ id: members.id }).from(members).where(isAdmin).get() !== undefined;
@@ -96,44 +108,54 @@ export function hasAdmin(db: Db, except?: Member): boolean {
 
 /** `check` runs inside the transaction, and stops the account being made by throwing. */
 export async function addMember(db: Db, input: NewMember, by: ChangedBy, check = () => {}): Promise<Member> {
-  const { name, email, role } = input;
-  const worlds = inOrder(input.worlds ?? null);
-  const password = await hashPassword(input.password);
+  const passwordHash = await hashPassword(input.password);
   return writeTogether(db, () => {
     check();
-    if (findMember(db, email)) throw new FieldError("email", `There is already an account for ${email}.`);
-    if (listMembers(db).some((member) => member.name.toLowerCase() === name.toLowerCase())) {
-      throw new FieldError("name", `Someone is already named ${name}, and the audit log tells people apart by name.`);
-    }
-    const id = randomUUID();
-    const stamps = { createdAt: new Date(), updatedAt: new Date() };
-    db.insert(members)
-      .values({ id, name, email, role, worlds, ...stamps })
-      .run();
-    db.insert(credentials)
-      .values({ id, userId: id, accountId: id, providerId: "credential", password, ...stamps })
-      .run();
-    if (role === "admin" && !worlds) deleteSecret(db, "setup_token_hash");
-    appendStaffAudit(db, {
-      action: "account.create",
-      ...by,
-      details: { member: name, email, role, ...(worlds && { worlds }) },
-    });
-    return requireMember(db, email);
+    return insertMember(db, input, passwordHash, by);
   });
 }
 
-/** How an audit row names the account that was changed. */
-const identify = ({ name, email }: Member) => ({ member: name, email });
+export const isNameTaken = (db: Db, name: string) =>
+  listMembers(db).some((member) => member.name.toLowerCase() === name.toLowerCase());
 
-function keepAnAdmin(db: Db, leaving: Member): void {
-  if (leaving.role !== "admin" || leaving.worlds || leaving.disabled || hasAdmin(db, leaving)) return;
+/** Call it inside a `writeTogether`. */
+export function insertMember(db: Db, input: Omit<NewMember, "password">, passwordHash: string | null, by: ChangedBy) {
+  const { name, email, role } = input;
+  const worlds = inOrder(input.worlds ?? null);
+  if (findMember(db, email)) throw new FieldError("email", `There is already an account for ${email}.`);
+  if (isNameTaken(db, name)) {
+    throw new FieldError("name", `Someone is already named ${name}, and the audit log tells people apart by name.`);
+  }
+  const id = randomUUID();
+  const stamps = { createdAt: new Date(), updatedAt: new Date() };
+  db.insert(members)
+    .values({ id, name, email, role, worlds, ...stamps })
+    .run();
+  db.insert(credentials)
+    .values({ id, userId: id, accountId: id, providerId: "credential", password: passwordHash, ...stamps })
+    .run();
+  if (role === "admin" && !worlds) deleteSecret(db, "setup_token_hash");
+  appendStaffAudit(db, {
+    action: "account.create",
+    ...by,
+    details: { member: name, email, role, ...(worlds && { worlds }) },
+  });
+  return requireMember(db, email);
+}
+
+/** How an audit row names the account that was changed. */
+export const identify = ({ name, email }: Member) => ({ member: name, email });
+
+function keepAnAdmin(db: Db, leaving: Member, { actor }: ChangedBy): void {
+  // Someone who has left the admins' group must lose the role, even as the last to have it.
+  if (actor === SINGLE_SIGN_ON_ACTOR) return;
+  if (leaving.role !== "admin" || leaving.worlds || leaving.disabled || leaving.lapsed || hasAdmin(db, leaving)) return;
   const others = listMembers(db).some(({ role, worlds }) => role === "admin" && worlds);
   const admin = others ? "admin of every world" : "admin";
   throw new UserError(`${leaving.name} is the only ${admin}. Make someone else an ${admin} first.`);
 }
 
-function update(db: Db, { id }: Member, changes: Partial<Member>): void {
+export function updateMember(db: Db, { id }: Member, changes: Partial<typeof members.$inferSelect>): void {
   db.update(members)
     .set({ ...changes, updatedAt: new Date() })
     .where(eq(members.id, id))
@@ -144,8 +166,8 @@ export function setRole(db: Db, email: string, role: Role, by: ChangedBy): void 
   writeTogether(db, () => {
     const member = requireMember(db, email);
     if (member.role === role) return;
-    keepAnAdmin(db, member);
-    update(db, member, { role });
+    keepAnAdmin(db, member, by);
+    updateMember(db, member, { role });
     const details = { ...identify(member), from: member.role, to: role };
     appendStaffAudit(db, { action: "account.setRole", ...by, details });
   });
@@ -157,8 +179,8 @@ export function setWorlds(db: Db, email: string, chosen: Worlds, by: ChangedBy):
   writeTogether(db, () => {
     const member = requireMember(db, email);
     if (member.worlds?.join() === worlds?.join()) return;
-    keepAnAdmin(db, member);
-    update(db, member, { worlds });
+    keepAnAdmin(db, member, by);
+    updateMember(db, member, { worlds });
     const details = { ...identify(member), from: member.worlds, to: worlds };
     appendStaffAudit(db, { action: "account.setWorlds", ...by, details });
   });
@@ -169,8 +191,8 @@ export function setDisabled(db: Db, email: string, disabled: boolean, by: Change
   writeTogether(db, () => {
     const member = requireMember(db, email);
     if (member.disabled === disabled) return;
-    if (disabled) keepAnAdmin(db, member);
-    update(db, member, { disabled });
+    if (disabled) keepAnAdmin(db, member, by);
+    updateMember(db, member, { disabled });
     endSessions(db, member);
     const action = disabled ? "account.disable" : "account.enable";
     appendStaffAudit(db, { action, ...by, details: identify(member) });
@@ -186,16 +208,26 @@ export async function setPassword(
   const hash = await hashPassword(password);
   writeTogether(db, () => {
     const member = requireMember(db, email);
-    db.update(credentials)
-      .set({ password: hash, updatedAt: new Date() })
-      .where(eq(credentials.userId, member.id))
-      .run();
+    writePasswordHash(db, member, hash);
+    updateMember(db, member, { lapsed: false });
     endSessions(db, member, keepSessionId);
     appendStaffAudit(db, { action: "account.setPassword", ...by, details: identify(member) });
   });
 }
 
-function endSessions(db: Db, { id }: Member, keepSessionId?: string): void {
+const passwordOf = ({ id }: Member) => and(eq(credentials.userId, id), eq(credentials.providerId, "credential"));
+
+export function readPasswordHash(db: Db, member: Member): string | undefined {
+  return db.select().from(credentials).where(passwordOf(member)).get()?.password ?? undefined;
+}
+
+export function writePasswordHash(db: Db, member: Member, hash: string | null): void {
+  db.update(credentials).set({ password: hash, updatedAt: new Date() }).where(passwordOf(member)).run();
+}
+
+/** Ends sign-in links that haven't been used, too. */
+export function endSessions(db: Db, { id }: Member, keepSessionId?: string): void {
+  db.delete(verifications).where(eq(verifications.value, id)).run();
   const others = keepSessionId === undefined ? undefined : ne(sessions.id, keepSessionId);
   db.delete(sessions)
     .where(and(eq(sessions.userId, id), others))

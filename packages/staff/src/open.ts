@@ -13,7 +13,7 @@ import {
   removeDatabase,
 } from "@sexton/sqlite";
 import { claimOldRecords, hasUnclaimedRecords } from "./old-records.ts";
-import { sessions } from "./schema.ts";
+import { sessions, verifications } from "./schema.ts";
 import { deleteSecret } from "./secrets.ts";
 
 /** Opens a folder's staff file in this release's format, making it if there is none. */
@@ -58,5 +58,7 @@ export function adoptRestoredStaff(file: string): void {
     // The cookie's name follows from its key, and must differ from that of the original, which may still be running.
     deleteSecret(db, "cookie_key");
     db.delete(sessions).run();
+    // A sign-in link may have been used since the backup.
+    db.delete(verifications).run();
   });
 }

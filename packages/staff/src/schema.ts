@@ -24,6 +24,9 @@ export const members = sqliteTable(
     /** Those in which the role holds. Null for every world. */
     worlds: json<string[]>(),
     disabled: integer({ mode: "boolean" }).notNull().default(false),
+    /** At their last single sign-on, none of their groups had a role. */
+    lapsed: integer({ mode: "boolean" }).notNull().default(false),
+    twoFactorEnabled: integer({ mode: "boolean" }).notNull().default(false),
     lastSignInMs: integer(),
     ...stamps(),
   },
@@ -39,18 +42,22 @@ export const sessions = sqliteTable(
     expiresAt: moment().notNull(),
     ipAddress: text(),
     userAgent: text(),
+    method: text({ enum: ["password", "oidc", "link"] })
+      .notNull()
+      .default("password"),
     ...stamps(),
   },
   (table) => [index("sessions_member").on(table.userId)],
 );
 
+/** Each member has one row for a password, which may be null, and one more once linked to single sign-on. */
 export const credentials = sqliteTable(
   "credentials",
   {
     id: text().primaryKey(),
     userId: memberId(),
     accountId: text().notNull(),
-    providerId: text().notNull(),
+    providerId: text({ enum: ["credential", "oidc"] }).notNull(),
     /** A scrypt hash. */
     password: text(),
     accessToken: text(),
@@ -61,9 +68,10 @@ export const credentials = sqliteTable(
     scope: text(),
     ...stamps(),
   },
-  (table) => [index("credentials_member").on(table.userId)],
+  (table) => [index("credentials_member").on(table.userId), uniqueIndex("credentials_identity").on(table.providerId, table.accountId)],
 );
 
+/** What holds for minutes: sign-in links, codes that have been used, and better-auth's own challenges. */
 export const verifications = sqliteTable("verifications", {
   id: text().primaryKey(),
   identifier: text().notNull(),

@@ -1,10 +1,7 @@
-import { createHash } from "node:crypto";
 import { UserError } from "@sexton/protocol";
 import type { Db } from "@sexton/sqlite";
 import { addMember, hasAdmin, type Member, type NewMember } from "./members.ts";
-import { randomSecret, readSecret, writeSecret } from "./secrets.ts";
-
-const digest = (token: string) => createHash("sha256").update(token).digest("hex");
+import { digest, randomSecret, readSecret, writeSecret } from "./secrets.ts";
 
 /** A token that lets its holder become the first admin, in place of any earlier one. Undefined once there is an admin. */
 export function issueSetupToken(db: Db): string | undefined {

@@ -4,6 +4,7 @@ import { eq } from "drizzle-orm";
 import { appendStaffAudit } from "../audit.ts";
 import { type ChangedBy, findMember, listMembers, type Member, setWorlds } from "../members.ts";
 import { credentials, members } from "../schema.ts";
+import { secondFactors } from "../sign-in/schema.ts";
 import { includesWorld } from "../worlds.ts";
 
 type Account = Pick<Member, "name" | "email" | "role" | "worlds" | "disabled">;
@@ -52,12 +53,16 @@ export function importAccounts(source: Db, db: Db, worldId: string, by: ChangedB
   return imported;
 }
 
-/** With its password, and without its sessions. */
+/** With its password, its second factor and its link to single sign-on, and without its sessions. */
 function addAccount(source: Db, db: Db, member: typeof members.$inferSelect, by: ChangedBy): void {
   const { id, name, email, role, worlds, disabled } = member;
   db.insert(members).values(member).run();
   db.insert(credentials)
     .values(source.select().from(credentials).where(eq(credentials.userId, id)).all())
+    // Someone whose email changed at the provider may be linked to another account here.
+    .onConflictDoNothing()
     .run();
+  const secondFactor = source.select().from(secondFactors).where(eq(secondFactors.userId, id)).get();
+  if (secondFactor) db.insert(secondFactors).values(secondFactor).run();
   appendStaffAudit(db, { action: "account.import", ...by, details: { member: name, email, role, worlds, disabled } });
 }

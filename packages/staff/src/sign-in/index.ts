@@ -1,103 +1,111 @@
-import { createHash } from "node:crypto";
 import { UserError } from "@sexton/protocol";
 import { type Db, writeTogether } from "@sexton/sqlite";
-import { drizzleAdapter } from "better-auth/adapters/drizzle";
-import { isAPIError } from "better-auth/api";
-import { verifyPassword } from "better-auth/crypto";
-import { betterAuth } from "better-auth/minimal";
-import { eq, lt } from "drizzle-orm";
+import { eq, notInArray } from "drizzle-orm";
 import { appendStaffAudit } from "../audit.ts";
 import { FieldError } from "../field-error.ts";
-import { findMember, type Member, setPassword } from "../members.ts";
-import { credentials, members, sessions, verifications } from "../schema.ts";
-import { randomSecret, readSecret, writeSecret } from "../secrets.ts";
-import { SignInAttempts } from "./attempts.ts";
+import { endSessions, findMember, listMembers, setPassword } from "../members.ts";
+import { sessions } from "../schema.ts";
+import { readSecondFactorRoles } from "./administration.ts";
+import { type AuthApi, createAuthApi, refusalStatus, sharedOptions, withCookies } from "./better-auth.ts";
+import { admitGuess, confirmPassword } from "./guesses.ts";
+import type { OidcSettings } from "./oidc/settings.ts";
+import { SingleSignOn } from "./oidc/single-sign-on.ts";
+import { SecondFactor } from "./second-factor.ts";
+import { recordSignIn, type Session, type SignInMethod, type Visitor } from "./sessions.ts";
+import { forgetExpired, take } from "./short-lived.ts";
 
-const SESSION_SECONDS = 7 * 24 * 60 * 60;
+export { TooManyAttempts } from "./guesses.ts";
+export { describeProblem } from "./oidc/problems.ts";
+export { discover } from "./oidc/provider.ts";
+export { endOtherSignIns, listSignIns, type Session, type Visitor } from "./sessions.ts";
 
-export class TooManyAttempts extends UserError {}
-
-export interface Session {
-  sessionId: string;
-  member: Member;
-}
-
-/** The request that someone is making. `address` must not be one that they could have made up. */
-export interface Visitor {
-  headers: Headers;
-  address: string;
-}
-
-function cookieKey(db: Db): string {
-  return writeTogether(db, () => {
-    const key = readSecret(db, "cookie_key") ?? randomSecret(32);
-    writeSecret(db, "cookie_key", key);
-    return key;
-  });
-}
-
-// None of better-auth's routes is served: it is only called from here. So there is no sign-up to switch off.
-function createAuth(db: Db, publicUrl: string | undefined) {
-  const secret = cookieKey(db);
-  const schema = { user: members, session: sessions, account: credentials, verification: verifications };
-  return betterAuth({
-    secret,
-    // Only its scheme matters: https makes the cookie Secure.
-    baseURL: publicUrl ?? "http://localhost",
-    database: drizzleAdapter(db, { provider: "sqlite", schema }),
-    user: { additionalFields: { role: { type: "string", input: false } } },
-    emailAndPassword: { enabled: true, disableSignUp: true },
-    session: { expiresIn: SESSION_SECONDS, disableSessionRefresh: true },
-    // Cookies don't tell ports apart, so each world's console on a host needs a name of its own.
-    advanced: { cookiePrefix: `sexton-${createHash("sha256").update(secret).digest("hex").slice(0, 8)}` },
-    logger: { level: "error" },
-    telemetry: { enabled: false },
-  });
+export interface SignInOptions {
+  /** True unless given. */
+  passwordSignIn?: boolean;
+  oidc?: OidcSettings;
 }
 
 /** Signs staff in and out, and audits it. Methods that change a cookie return its `Set-Cookie` values. */
 export class StaffAuth {
+  readonly secondFactor: SecondFactor;
+  readonly singleSignOn: SingleSignOn | undefined;
   readonly #db: Db;
-  readonly #api: ReturnType<typeof createAuth>["api"];
-  readonly #attempts = new SignInAttempts();
+  readonly #api: AuthApi;
+  readonly #methods: SignInMethod[] = ["link"];
 
-  constructor(db: Db, publicUrl?: string) {
+  constructor(db: Db, publicUrl?: string, { passwordSignIn = true, oidc }: SignInOptions = {}) {
+    const options = sharedOptions(db, publicUrl);
     this.#db = db;
-    this.#api = createAuth(db, publicUrl).api;
+    this.#api = createAuthApi(options);
+    this.secondFactor = new SecondFactor(db, this.#api, publicUrl);
+    this.singleSignOn = oidc && new SingleSignOn(db, options, oidc);
+    if (passwordSignIn) this.#methods.push("password");
+    if (oidc) this.#methods.push("oidc");
+    // Turning a way in off ends its sessions, and turning it on again revives none.
+    db.delete(sessions).where(notInArray(sessions.method, this.#methods)).run();
   }
 
   /** Read from the database each time, so that a new role or a disabled account takes effect at once. */
   async session(headers: Headers): Promise<Session | null> {
     const found = await this.#api.getSession({ headers });
     const member = found && findMember(this.#db, found.user.email);
-    return member && !member.disabled ? { sessionId: found.session.id, member } : null;
+    const method = this.#methods.find((method) => method === found?.session.method);
+    if (!member || member.disabled || !method) return null;
+    const mustEnrol =
+      method === "password" && !member.hasSecondFactor && readSecondFactorRoles(this.#db).includes(member.role);
+    return { sessionId: found.session.id, member, method, mustEnrol };
   }
 
-  async signIn(typedEmail: string, password: string, { address }: Visitor): Promise<string[]> {
-    const email = typedEmail.trim().toLowerCase();
-    const member = findMember(this.#db, email);
-    // What was typed for an unknown account is left out: it may be a password in the wrong box.
-    const audit = (failureReason?: string) =>
-      appendStaffAudit(this.#db, { action: "auth.signIn", actor: member?.name, failureReason, details: { address } });
+  /** Throws if password sign-in is turned off. */
+  requirePasswords(): void {
+    if (this.#methods.includes("password")) return;
+    throw new UserError("Passwords are turned off in this console. Staff use single sign-on.");
+  }
 
-    const attempt = this.#admit(email, address, audit);
-    const signedIn = await this.#startSession(email, password);
-    if (!signedIn || !member) {
+  /** With a second factor, the password is sent again beside the `code`, so that nobody is ever half signed in. */
+  async signIn(typedEmail: string, password: string, visitor: Visitor, code = ""): Promise<string[]> {
+    this.requirePasswords();
+    const db = this.#db;
+    const email = typedEmail.trim().toLowerCase();
+    const member = findMember(db, email);
+    // What was typed for an unknown account is left out: it may be a password in the wrong box.
+    const details = { address: visitor.address };
+    const audit = (failureReason: string) =>
+      appendStaffAudit(db, { action: "auth.signIn", actor: member?.name, failureReason, details });
+
+    const attempt = admitGuess(db, email, visitor, audit);
+    forgetExpired(db);
+    const first = await this.#api.signInEmail({ body: { email, password }, returnHeaders: true }).catch(refusalStatus);
+    if (typeof first === "number" || !member) {
       audit(member ? "wrong_password" : "unknown_account");
       throw new UserError("The email or password is wrong.");
     }
     if (member.disabled) {
-      this.#db.delete(sessions).where(eq(sessions.userId, member.id)).run();
+      endSessions(db, member);
       audit("account_disabled");
       throw new UserError("This account is disabled. An admin can enable it.");
     }
+    const isChallenged = "twoFactorRedirect" in first.response;
+    if (isChallenged && code.trim() === "") {
+      attempt.succeeded();
+      throw new FieldError("code", "Give the code from your authenticator app, or a backup code.");
+    }
+    const { headers, ...signedIn } = isChallenged
+      ? await this.secondFactor.answer(member, code, withCookies(first.headers.getSetCookie()), audit)
+      : { headers: first.headers, token: first.response.token };
     attempt.succeeded();
-    writeTogether(this.#db, () => {
-      this.#db.update(members).set({ lastSignInMs: Date.now() }).where(eq(members.id, member.id)).run();
-      this.#db.delete(sessions).where(lt(sessions.expiresAt, new Date())).run();
-      audit();
-    });
-    return signedIn.headers.getSetCookie();
+    recordSignIn(db, { member, method: "password", ...signedIn }, visitor);
+    return headers.getSetCookie();
+  }
+
+  /** With a token from `sexton staff sign-in-link`. */
+  async signInByLink(linkToken: string, visitor: Visitor): Promise<string[]> {
+    const memberId = take(this.#db, `link ${linkToken}`);
+    const member = listMembers(this.#db).find(({ id, disabled }) => id === memberId && !disabled);
+    if (!member) throw new UserError("This link has been used, or is too old. `sexton staff sign-in-link` makes another.");
+    const { response, headers } = await this.#api.startSession({ body: { memberId: member.id }, returnHeaders: true });
+    recordSignIn(this.#db, { member, method: "link", token: response.token }, visitor);
+    return headers.getSetCookie();
   }
 
   async signOut({ sessionId, member }: Session, { headers }: Visitor): Promise<string[]> {
@@ -111,51 +119,12 @@ export class StaffAuth {
   }
 
   async changePassword(
-    session: Session,
-    input: { current: string; password: string },
+    { member, sessionId: keepSessionId }: Session,
+    { current, password }: { current: string; password: string },
     visitor: Visitor,
   ): Promise<void> {
-    const { email, name: actor } = session.member;
-    const audit = (failureReason: string) =>
-      appendStaffAudit(this.#db, {
-        action: "account.setPassword",
-        actor,
-        failureReason,
-        details: { member: actor, email },
-      });
-
-    const attempt = this.#admit(email, visitor.address, audit);
-    const hash = this.#passwordHash(email);
-    if (!hash || !(await verifyPassword({ hash, password: input.current }))) {
-      audit("wrong_password");
-      throw new FieldError("current", "That isn't your current password.");
-    }
-    attempt.succeeded();
-    await setPassword(this.#db, { email, password: input.password, keepSessionId: session.sessionId }, { actor });
-  }
-
-  #passwordHash(email: string): string | undefined {
-    const member = findMember(this.#db, email);
-    const stored = member && this.#db.select().from(credentials).where(eq(credentials.userId, member.id)).get();
-    return stored?.password ?? undefined;
-  }
-
-  /** Failures count against one password, so a reset lifts a lock-out, whichever process makes it. */
-  #admit(email: string, address: string, audit: (failureReason: string) => void) {
-    const attempt = this.#attempts.admit(`${email} ${this.#passwordHash(email)}`, address);
-    if (attempt.admitted) return attempt;
-    // One row a lock-out, or a stranger could fill the disk with them.
-    if (attempt.firstRefusal) audit("rate_limited");
-    const minutes = Math.ceil(attempt.waitMs / 60_000);
-    throw new TooManyAttempts(`Too many failed attempts. Try again in ${minutes} minute${minutes === 1 ? "" : "s"}.`);
-  }
-
-  async #startSession(email: string, password: string) {
-    try {
-      return await this.#api.signInEmail({ body: { email, password }, returnHeaders: true });
-    } catch (error) {
-      if (isAPIError(error) && error.statusCode < 500) return undefined;
-      throw error;
-    }
+    this.requirePasswords();
+    await confirmPassword(this.#db, member, current, visitor, "account.setPassword");
+    await setPassword(this.#db, { email: member.email, password, keepSessionId }, { actor: member.name });
   }
 }
