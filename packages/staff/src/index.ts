@@ -16,6 +16,6 @@ export * from "./open.ts";
 export * from "./roles.ts";
 export * from "./setup.ts";
 export * from "./sign-in/administration.ts";
+export { groupRolesSchema, type OidcSettings } from "./sign-in/oidc/settings.ts";
 export * from "./verify.ts";
 export { includesWorld, type Worlds } from "./worlds.ts";
-export { groupRolesSchema, type OidcSettings } from "./sign-in/oidc/settings.ts";

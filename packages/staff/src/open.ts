@@ -12,9 +12,11 @@ import {
   refuseUnfinishedRestore,
   removeDatabase,
 } from "@sexton/sqlite";
+import { markKeysRestored } from "./keys/keys.ts";
 import { claimOldRecords, hasUnclaimedRecords } from "./old-records.ts";
 import { sessions, verifications } from "./schema.ts";
 import { deleteSecret } from "./secrets.ts";
+import { pauseRestoredEndpoints } from "./webhooks/endpoints.ts";
 
 /** Opens a folder's staff file in this release's format, making it if there is none. */
 export function createStaffDb(dataDir: string): Db {
@@ -60,5 +62,7 @@ export function adoptRestoredStaff(file: string): void {
     db.delete(sessions).run();
     // A sign-in link may have been used since the backup.
     db.delete(verifications).run();
+    markKeysRestored(db);
+    pauseRestoredEndpoints(db);
   });
 }

@@ -68,7 +68,10 @@ export const credentials = sqliteTable(
     scope: text(),
     ...stamps(),
   },
-  (table) => [index("credentials_member").on(table.userId), uniqueIndex("credentials_identity").on(table.providerId, table.accountId)],
+  (table) => [
+    index("credentials_member").on(table.userId),
+    uniqueIndex("credentials_identity").on(table.providerId, table.accountId),
+  ],
 );
 
 /** What holds for minutes: sign-in links, codes that have been used, and better-auth's own challenges. */

@@ -7,23 +7,30 @@ import {
   COMMAND_LINE_ACTOR,
   createStaffDb,
   generatePassword,
+  issueSignInToken,
   listMembers,
   type Member,
   newMemberSchema,
   passwordSchema,
   ROLES,
   type Role,
+  resetSecondFactor,
+  SIGN_IN_LINK_MINUTES,
   setDisabled,
   setPassword,
   setRole,
+  setSecondFactorRoles,
   setWorlds,
+  unlinkSingleSignOn,
   type Worlds,
   worldsSchema,
 } from "@sexton/staff";
 import { importStaff } from "@sexton/staff/import";
 import { Argument, Command, Option } from "commander";
-import type { z } from "zod";
+import { checked, splitIds } from "../flags/checked.ts";
+import { tabulate } from "../terminal/table.ts";
 import { addSharedFlags, existingDataDirOf, type SharedFlags } from "../flags/shared.ts";
+import { httpUrl } from "../flags/values.ts";
 import { describeImport } from "../terminal/staff-import.ts";
 
 interface Options extends SharedFlags {
@@ -66,6 +73,20 @@ export function staffCommand(): Command {
   change("reset-password", "Give an account a new password, and sign it out")
     .option("--password-stdin", PASSWORD_STDIN)
     .action(resetPassword);
+  change("reset-second-factor", "Remove an account's second factor, and sign it out").action(resetFactor);
+  subcommand("require-second-factor", "Choose the roles in which a password needs a second factor")
+    .argument("[roles...]", `any of ${ROLES.join(", ")}, in place of those chosen before`)
+    .option("--none", "no role")
+    .option("--reason <text>", "why, for the audit log")
+    .action(requireFactor);
+  change("sign-in-link", "Print a link that signs an account in once, with no password, code or provider")
+    .addOption(
+      new Option("--url <url>", "the console's address")
+        .env("SEXTON_PUBLIC_URL")
+        .argParser((url) => url && httpUrl(url)),
+    )
+    .action(printSignInLink);
+  change("unlink", "Part an account from its identity at the single sign-on provider, and sign it out").action(unlink);
   addSharedFlags(staff.command("import"), ["data"])
     .description("Merge a world's staff file into that of the console in --data")
     .argument("<dir>", "the world's data folder, or a copy of its staff.sqlite with --world ID")
@@ -87,7 +108,7 @@ async function add(email: string, options: Options & { name: string; role: Role;
 
 async function list(options: Options) {
   const members = await withStaffDb(options, listMembers);
-  console.log(options.json ? JSON.stringify(members) : tabulate(members));
+  console.log(options.json ? JSON.stringify(members) : describeMembers(members));
 }
 
 async function switchAccount(email: string, disabled: boolean, options: Options) {
@@ -107,14 +128,41 @@ async function changeWorlds(email: string, ids: string[], options: Options & { a
   report(options, `${email} now has ${named(worlds)}.`, { email, worlds });
 }
 
-const splitIds = (lists: string[]) => lists.flatMap((list) => list.split(/[\s,]+/)).filter(Boolean);
-
 const named = (worlds: Worlds) => worlds?.join(", ") ?? "every world";
 
 async function resetPassword(email: string, options: Options) {
   const { password, made } = await choosePassword(options);
   await withStaffDb(options, (db) => setPassword(db, { email, password }, changedBy(options)));
   report(options, `${email} has a new password, and has been signed out.`, { email, password: made });
+}
+
+async function resetFactor(email: string, options: Options) {
+  await withStaffDb(options, (db) => resetSecondFactor(db, email, changedBy(options)));
+  report(options, `${email} no longer has a second factor, and has been signed out.`, { email });
+}
+
+async function requireFactor(names: string[], options: Options & { none?: boolean }) {
+  if (names.length > 0 === Boolean(options.none)) throw new UserError("Name the roles, or give --none, but not both.");
+  const chosen = checked(newMemberSchema.shape.role.array(), splitIds(names));
+  const roles = await withStaffDb(options, (db) => setSecondFactorRoles(db, chosen, changedBy(options)));
+  report(options, `A password needs a second factor for ${roles.join(", ") || "no role"}.`, { roles });
+}
+
+async function printSignInLink(email: string, options: Options & { url?: string }) {
+  const token = await withStaffDb(options, (db) => issueSignInToken(db, email, changedBy(options)));
+  const link = `${options.url ? new URL(options.url).origin : ""}/sign-in?token=${token}`;
+  const where = options.url ? "" : " Put the console's address before it.";
+  report(options, `This signs ${email} in once, within ${SIGN_IN_LINK_MINUTES} minutes.${where}\n${link}`, {
+    email,
+    link,
+  });
+}
+
+async function unlink(email: string, options: Options) {
+  await withStaffDb(options, (db) => unlinkSingleSignOn(db, email, changedBy(options)));
+  report(options, `${email} is unlinked. The next single sign-on with that verified email takes the account.`, {
+    email,
+  });
 }
 
 function importFrom(dir: string, options: Options & { extend?: boolean }, command: Command) {
@@ -134,12 +182,6 @@ async function choosePassword({ passwordStdin }: Options): Promise<{ password: s
   return { password, made: password };
 }
 
-function checked<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
-  const parsed = schema.safeParse(value);
-  if (!parsed.success) throw new UserError(parsed.error.issues.map((issue) => issue.message).join(" "));
-  return parsed.data;
-}
-
 async function withStaffDb<T>(options: Options, use: (db: Db) => T, { mayCreate = false } = {}): Promise<Awaited<T>> {
   const data = existingDataDirOf(options);
   if (!mayCreate && !existsSync(data))
@@ -157,27 +199,19 @@ function report({ json }: Options, message: string, result: { password?: string;
   else console.log(result.password ? `${message}\nPassword, shown only now: ${result.password}` : message);
 }
 
-function tabulate(members: Member[]): string {
+function describeMembers(members: Member[]): string {
   if (members.length === 0) return "There are no accounts. Add one with `sexton staff add`.";
   const anyLimited = members.some(({ worlds }) => worlds);
   const rows = [
     ["NAME", "EMAIL", "ROLE", "STATE", "LAST SIGN-IN", anyLimited ? "WORLDS" : ""],
-    ...members.map(({ name, email, role, worlds, disabled, lastSignInMs }) => [
+    ...members.map(({ name, email, role, worlds, disabled, lapsed, lastSignInMs }) => [
       name,
       email,
       role,
-      disabled ? "disabled" : "active",
+      disabled ? "disabled" : lapsed ? "no group" : "active",
       lastSignInMs === null ? "never" : new Date(lastSignInMs).toISOString(),
       anyLimited ? named(worlds) : "",
     ]),
   ];
-  const width = (column: number) => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  return rows
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(width(column)))
-        .join("  ")
-        .trimEnd(),
-    )
-    .join("\n");
+  return tabulate(rows);
 }

@@ -23,6 +23,7 @@ export interface RunningConsole {
   url: string;
   /** A one-time link at which to create the first admin. Undefined once there is one. */
   setupUrl?: string;
+  hasSingleSignOn: boolean;
   stop(): Promise<void>;
   /** The exit code of the console's process. */
   exited: Promise<number>;
@@ -62,6 +63,7 @@ export async function startConsole(options: ConsoleOptions): Promise<RunningCons
   return {
     url,
     setupUrl: ready.setupToken && `${url}/setup?token=${ready.setupToken}`,
+    hasSingleSignOn: settings.oidc !== undefined,
     exited,
     async stop() {
       if (child.connected) child.disconnect();

@@ -3,6 +3,7 @@ import { createServer, type Server } from "node:http";
 import { readSettings } from "@sexton/console/settings";
 import { UserError } from "@sexton/protocol";
 import { createStaffDb, issueSetupToken, refuseUnclaimedRecords } from "@sexton/staff";
+import { discover } from "@sexton/staff/sign-in";
 import next from "next";
 import { createGate } from "./gate.ts";
 
@@ -24,8 +25,13 @@ export async function serve({ appDir, host, port, dev }: ServerOptions) {
   const boundPort = await listen(server, host, port);
   const staffDb = createStaffDb(settings.dataDir);
   if (settings.worldsFile) refuseUnclaimedRecords(staffDb);
-  const setupToken = issueSetupToken(staffDb);
+  const setupToken = settings.passwordSignIn ? issueSetupToken(staffDb) : undefined;
   staffDb.$client.close();
+  // Not waited for: those who are signed in, and passwords, don't need the provider.
+  if (settings.oidc)
+    discover(settings.oidc).catch((error: Error) =>
+      console.error(`Single sign-on won't work for now: ${error.message}`),
+    );
 
   const app = next({ dir: appDir, dev, hostname: host, port: boundPort, httpServer: server });
   const prepared = app.prepare();

@@ -1,11 +1,11 @@
 "use client";
 
 import { useMutation } from "@tanstack/react-query";
-import { Check, Ellipsis, KeyRound, LogOut, Monitor, Moon, Sun } from "lucide-react";
+import { Check, Ellipsis, LogOut, Monitor, Moon, Sun, UserRound } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
 import { useState } from "react";
-import { ChangePassword } from "../access/change-password";
 import { describeFailure, trpc } from "../ui/api";
+import { Link } from "../ui/links";
 import { Notice } from "../ui/notice";
 import { useMember } from "../ui/status";
 import { THEME_COOKIE, THEMES, toTheme } from "./theme";
@@ -41,7 +41,6 @@ function ThemeChoice() {
 
 export function UserMenu() {
   const { name, email, role } = useMember();
-  const [changingPassword, setChangingPassword] = useState(false);
   const leave = () => location.assign("/sign-in");
   const signOut = useMutation(
     trpc.session.signOut.mutationOptions({
@@ -73,9 +72,11 @@ export function UserMenu() {
           <DropdownMenu.Content side="top" align="start" sideOffset={4} className="menu">
             <DropdownMenu.Label className="px-2 py-1 text-muted text-xs">{email}</DropdownMenu.Label>
             <ThemeChoice />
-            <DropdownMenu.Item className="menu-item" onSelect={() => setChangingPassword(true)}>
-              <KeyRound className="size-4 text-muted" />
-              Change password
+            <DropdownMenu.Item asChild className="menu-item">
+              <Link href="/account">
+                <UserRound className="size-4 text-muted" />
+                Account and password
+              </Link>
             </DropdownMenu.Item>
             <DropdownMenu.Item className="menu-item" onSelect={() => signOut.mutate()}>
               <LogOut className="size-4 text-muted" />
@@ -84,7 +85,6 @@ export function UserMenu() {
           </DropdownMenu.Content>
         </DropdownMenu.Portal>
       </DropdownMenu.Root>
-      <ChangePassword open={changingPassword} onOpenChange={setChangingPassword} />
     </>
   );
 }

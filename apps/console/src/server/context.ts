@@ -4,9 +4,12 @@ import type { FleetServices, Services } from "./services";
 import { GATE_HEADERS } from "./settings";
 
 export async function createContext(services: FleetServices, headers: Headers, responseHeaders = new Headers()) {
+  const session = await services.auth.session(headers);
   return {
     ...services,
-    session: await services.auth.session(headers),
+    /** Null also for someone who must first add a second factor, so that no guard can forget to ask. */
+    session: session?.mustEnrol ? null : session,
+    enrolling: session?.mustEnrol ? session : null,
     /** What the request says, unchecked. */
     namedWorld: splitWorld(headers.get(GATE_HEADERS.path) ?? "/").worldId ?? headers.get(HEADERS.world) ?? undefined,
     visitor: { headers, address: headers.get(GATE_HEADERS.address) ?? "unknown" },

@@ -22,7 +22,10 @@ function refuse({ staffDb }: FleetContext, { name, role }: Member, message: stri
 /** Throws unless a member who has the permission is signed in. From here on, `worlds` holds only theirs. */
 export function admit(context: FleetContext, permission: Permission, path: string) {
   const { session, worlds } = context;
-  if (!session) throw new TRPCError({ code: "UNAUTHORIZED", message: "Sign in to go on." });
+  if (!session) {
+    const message = context.enrolling ? "Your role needs a second factor. Add one to go on." : "Sign in to go on.";
+    throw new TRPCError({ code: "UNAUTHORIZED", message });
+  }
   const { member } = session;
   if (!can(member.role, permission)) {
     const message = `This needs the ${PERMISSIONS[permission].join(" or ")} role, and yours is ${member.role}.`;

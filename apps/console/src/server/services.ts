@@ -16,7 +16,7 @@ export function createFleetServices(settings: Settings, currentWorlds: () => Fle
   return {
     settings,
     staffDb,
-    auth: new StaffAuth(staffDb, settings.publicUrl),
+    auth: new StaffAuth(staffDb, settings.publicUrl, settings),
     hasWorldsFile: settings.worldsFile !== undefined,
     get worlds() {
       return currentWorlds();

@@ -1,5 +1,6 @@
 import { BlockList, isIP } from "node:net";
 import { UserError } from "@sexton/protocol";
+import { groupRolesSchema, type OidcSettings } from "@sexton/staff";
 import { z } from "zod";
 
 /** Request headers that the console's own server writes, over anything that a client sent. */
@@ -50,8 +51,33 @@ const environment = z.object({
   SEXTON_TRUSTED_PROXIES: commaSeparated.pipe(z.array(addressRange)).default([]),
   SEXTON_SIBLINGS: commaSeparated.pipe(z.array(sibling)).default([]),
   SEXTON_APPROVAL_THRESHOLD: z.coerce.number(WHOLE_NUMBER).int(WHOLE_NUMBER).min(0, WHOLE_NUMBER).default(1_000_000),
+  SEXTON_PASSWORD_SIGN_IN: z.string().trim().pipe(z.stringbool("must be true or false")).default(true),
+  SEXTON_OIDC_ISSUER: webUrl.optional(),
+  SEXTON_OIDC_CLIENT_ID: z.string().trim().optional(),
+  // A secret that was read from a file often ends with a line break.
+  SEXTON_OIDC_CLIENT_SECRET: z.string().trim().optional(),
+  SEXTON_OIDC_ROLES: groupRolesSchema.optional(),
+  SEXTON_OIDC_GROUPS_CLAIM: z.string().trim().default("groups"),
+  SEXTON_OIDC_SCOPES: z
+    .string()
+    .transform((list) => list.split(/[\s,]+/).filter(Boolean))
+    .optional(),
+  SEXTON_OIDC_NAME: z.string().trim().default("single sign-on"),
   SEXTON_CONSOLE_DEV: z.stringbool("must be true or false").default(false),
 });
+
+function oidcOf(data: z.output<typeof environment>): OidcSettings | undefined {
+  const { SEXTON_OIDC_ISSUER: issuer, SEXTON_OIDC_CLIENT_ID: clientId, SEXTON_OIDC_ROLES: roles } = data;
+  if (issuer && clientId && roles && data.SEXTON_PUBLIC_URL) {
+    const { SEXTON_OIDC_CLIENT_SECRET: clientSecret, SEXTON_OIDC_SCOPES: scopes, SEXTON_OIDC_NAME: name } = data;
+    return { issuer, clientId, clientSecret, roles, scopes, name, groupsClaim: data.SEXTON_OIDC_GROUPS_CLAIM };
+  }
+  const needed = ["SEXTON_OIDC_ISSUER", "SEXTON_OIDC_CLIENT_ID", "SEXTON_OIDC_ROLES", "SEXTON_PUBLIC_URL"] as const;
+  const missing = needed.filter((name) => !data[name]).join(", ");
+  if (issuer || clientId || roles) throw new UserError(`Single sign-on also needs ${missing}`);
+  if (data.SEXTON_PASSWORD_SIGN_IN) return undefined;
+  throw new UserError(`SEXTON_PASSWORD_SIGN_IN is off, so nobody could sign in. Single sign-on needs ${missing}`);
+}
 
 export type Settings = ReturnType<typeof readSettings>;
 
@@ -71,6 +97,8 @@ export function readSettings(env: Record<string, string | undefined> = process.e
     trustedProxies: toBlockList(data.SEXTON_TRUSTED_PROXIES),
     siblings: data.SEXTON_SIBLINGS,
     approvalThreshold: data.SEXTON_APPROVAL_THRESHOLD,
+    passwordSignIn: data.SEXTON_PASSWORD_SIGN_IN,
+    oidc: oidcOf(data),
     dev: data.SEXTON_CONSOLE_DEV,
   };
 }

@@ -17,7 +17,7 @@ const ROLE_SUMMARIES: Record<Role, string> = {
 };
 
 /** Every role may read. The list in `@sexton/staff` can't be imported into a browser. */
-const ROLES = PERMISSIONS.read;
+export const ROLES = PERMISSIONS.read;
 
 const chosenRole = (field: FieldReader) => ROLES.find((role) => role === field("role")) ?? "viewer";
 
@@ -39,6 +39,8 @@ export interface NewPassword {
 }
 
 type Reveal = (made: NewPassword) => undefined;
+
+const AT_ONCE = "It takes effect at once, even if they are signed in.";
 
 const ROW_ACTION = { permission: "manageStaff", size: "small", variant: "ghost" } as const;
 
@@ -70,13 +72,13 @@ export function AddMember({ reveal }: { reveal: Reveal }) {
   );
 }
 
-export function ChangeRole({ member: { name, email, role } }: { member: Member }) {
+export function ChangeRole({ member: { name, email, role, hasSingleSignOn } }: { member: Member }) {
   return (
     <ActionDialog
       {...ROW_ACTION}
       label="Change role"
       title={`Change ${name}'s role`}
-      effect="It takes effect at once, even if they are signed in."
+      effect={hasSingleSignOn ? `${AT_ONCE} Their groups set it again at their next single sign-on.` : AT_ONCE}
       send={({ reason }, field) => api.staff.setRole.mutate({ email, role: chosenRole(field), reason })}
       done={() => `${name}'s role has been changed.`}
     >
@@ -85,13 +87,15 @@ export function ChangeRole({ member: { name, email, role } }: { member: Member }
   );
 }
 
-export function ChangeWorlds({ member: { name, email, worlds } }: { member: Member }) {
+export function ChangeWorlds({ member: { name, email, worlds, hasSingleSignOn } }: { member: Member }) {
   return (
     <ActionDialog
       {...ROW_ACTION}
       label="Change worlds"
       title={`Change ${name}'s worlds`}
-      effect="It takes effect at once, even if they are signed in."
+      effect={
+        hasSingleSignOn ? `${AT_ONCE} If groups are given worlds, their next single sign-on sets these again.` : AT_ONCE
+      }
       send={({ reason }, field) => api.staff.setWorlds.mutate({ email, worlds: chosenWorlds(field) ?? null, reason })}
       done={() => `${name}'s worlds have been changed.`}
     >
@@ -113,6 +117,19 @@ export function ResetPassword({ member: { name, email }, reveal }: { member: Mem
   );
 }
 
+export function ResetSecondFactor({ member: { name, email } }: { member: Member }) {
+  return (
+    <ActionDialog
+      {...ROW_ACTION}
+      label="Reset second factor"
+      title={`Reset ${name}'s second factor`}
+      effect="They are signed out everywhere, and their password alone then signs them in. Make sure that it is they who ask."
+      send={({ reason }) => api.staff.resetSecondFactor.mutate({ email, reason })}
+      done={() => `${name}'s second factor has been reset.`}
+    />
+  );
+}
+
 export function SwitchAccount({ member: { name, email, disabled } }: { member: Member }) {
   const verb = disabled ? "Enable" : "Disable";
   return (
@@ -123,7 +140,7 @@ export function SwitchAccount({ member: { name, email, disabled } }: { member: M
       title={`${verb} ${name}'s account`}
       effect={
         disabled
-          ? "They can sign in again, with the password and role that they had."
+          ? "They can sign in again, as they did before."
           : "They are signed out at once and can't sign in. What they did stays in the audit log."
       }
       send={({ reason }) => api.staff.setDisabled.mutate({ email, disabled: !disabled, reason })}

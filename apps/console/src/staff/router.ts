@@ -1,3 +1,4 @@
+import { UserError } from "@sexton/protocol";
 import {
   addMember,
   FieldError,
@@ -6,9 +7,12 @@ import {
   listMembers,
   newMemberSchema,
   ROLES,
+  readSecondFactorRoles,
+  resetSecondFactor,
   setDisabled,
   setPassword,
   setRole,
+  setSecondFactorRoles,
   setWorlds,
   type Worlds,
   worldsSchema,
@@ -17,7 +21,7 @@ import { z } from "zod";
 import { type MemberContext, requireWorlds } from "../server/guards";
 import { covers } from "../server/permissions";
 import { reasonSchema } from "../server/staff-command";
-import { fleetProcedure, router } from "../server/trpc";
+import { fleetProcedure, router, wholeFleetProcedure } from "../server/trpc";
 
 const admin = fleetProcedure("manageStaff");
 
@@ -45,6 +49,7 @@ export const staffRouter = router({
   add: admin
     .input(newMemberSchema.omit({ password: true }).extend({ reason: reasonSchema }))
     .mutation(async ({ ctx, path, input: { reason, worlds = ctx.member.worlds, ...member } }) => {
+      ctx.auth.requirePasswords();
       checkGrant(ctx, worlds, path, ctx.member.worlds);
       const password = generatePassword();
       await addMember(ctx.staffDb, { ...member, worlds, password }, { actor: ctx.member.name, reason });
@@ -65,8 +70,26 @@ export const staffRouter = router({
     .mutation(({ ctx, input: { email, disabled } }) => setDisabled(ctx.staffDb, email, disabled, ctx.by)),
 
   resetPassword: change.mutation(async ({ ctx, input: { email } }) => {
+    ctx.auth.requirePasswords();
+    if (ctx.account?.hasSingleSignOn && ctx.settings.oidc) {
+      throw new UserError(`${ctx.account.name} uses single sign-on, and a password would outlast their groups.`);
+    }
     const password = generatePassword();
     await setPassword(ctx.staffDb, { email, password }, ctx.by);
     return { email, password };
   }),
+
+  resetSecondFactor: change.mutation(({ ctx, input: { email } }) => resetSecondFactor(ctx.staffDb, email, ctx.by)),
+
+  signInRules: admin.query(({ ctx: { staffDb, settings } }) => ({
+    passwordSignIn: settings.passwordSignIn,
+    issuer: settings.oidc?.issuer ?? null,
+    secondFactorRoles: readSecondFactorRoles(staffDb),
+  })),
+
+  requireSecondFactor: wholeFleetProcedure("manageStaff")
+    .input(z.object({ roles: z.array(z.enum(ROLES)), reason: reasonSchema }))
+    .mutation(({ ctx, input: { roles, reason } }) =>
+      setSecondFactorRoles(ctx.staffDb, roles, { actor: ctx.member.name, reason }),
+    ),
 });

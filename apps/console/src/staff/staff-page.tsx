@@ -14,15 +14,27 @@ import { useMember } from "../ui/status";
 import { type Column, Table } from "../ui/table";
 import { Time } from "../ui/time";
 import { useHasWorldsFile } from "../ui/worlds";
-import { AddMember, ChangeRole, ChangeWorlds, type NewPassword, ResetPassword, SwitchAccount } from "./actions";
+import {
+  AddMember,
+  ChangeRole,
+  ChangeWorlds,
+  type NewPassword,
+  ResetPassword,
+  ResetSecondFactor,
+  SwitchAccount,
+} from "./actions";
+import { SignInRules } from "./sign-in-rules";
 
 function Identity({ member, isSelf }: { member: Member; isSelf: boolean }) {
   return (
     <>
-      <div className="flex items-center gap-2">
+      <div className="flex flex-wrap items-center gap-x-2">
         <bdi className="wrap-anywhere font-medium">{member.name}</bdi>
         {isSelf && <Badge tone="accent">You</Badge>}
         {member.disabled && <Badge>Disabled</Badge>}
+        {member.lapsed && <Badge tone="warn">No group</Badge>}
+        {member.hasSingleSignOn && <Badge>Single sign-on</Badge>}
+        {member.hasSecondFactor && <Badge tone="good">Second factor</Badge>}
       </div>
       <div className="wrap-anywhere text-muted text-xs">{member.email}</div>
     </>
@@ -60,6 +72,10 @@ export function StaffPage() {
   const self = useMember();
   // Not refetched unasked: each refusal of another role would be one more audit row.
   const query = useQuery(trpc.staff.members.queryOptions(undefined, { refetchOnWindowFocus: false }));
+  const { data: rules } = useQuery(
+    trpc.staff.signInRules.queryOptions(undefined, { enabled: query.isSuccess, refetchOnWindowFocus: false }),
+  );
+  const usesPassword = (member: Member) => rules?.passwordSignIn && !(rules.issuer && member.hasSingleSignOn);
   const [made, setMade] = useState<NewPassword>();
   const reveal = (password: NewPassword) => void setMade(password);
 
@@ -88,7 +104,8 @@ export function StaffPage() {
           <>
             <ChangeRole member={member} />
             {showsWorlds && <ChangeWorlds member={member} />}
-            <ResetPassword member={member} reveal={reveal} />
+            {usesPassword(member) && <ResetPassword member={member} reveal={reveal} />}
+            {member.hasSecondFactor && <ResetSecondFactor member={member} />}
             <SwitchAccount member={member} />
           </>
         ),
@@ -103,7 +120,7 @@ export function StaffPage() {
           ? "Who can sign in, in what role, and to which worlds."
           : "Who can sign in to this world's console, and in what role."
       }
-      actions={<AddMember reveal={reveal} />}
+      actions={rules?.passwordSignIn && <AddMember reveal={reveal} />}
     >
       {made && <PasswordToPassOn {...made} dismiss={() => setMade(undefined)} />}
       <div className="card overflow-hidden">
@@ -113,6 +130,7 @@ export function StaffPage() {
           )}
         </QueryView>
       </div>
+      {rules && <SignInRules rules={rules} />}
     </Page>
   );
 }

@@ -7,6 +7,7 @@ import { useMember } from "../ui/status";
 import { useWorlds } from "../ui/worlds";
 
 const CHOSEN = "chosenWorlds";
+const HINT = "The role counts only in these. They see nothing of the others.";
 
 /** What a `WorldsField` holds. Undefined if the form has none. */
 export function chosenWorlds(field: FieldReader): string[] | null | undefined {
@@ -14,14 +15,14 @@ export function chosenWorlds(field: FieldReader): string[] | null | undefined {
 }
 
 /** Chooses among the worlds that the admin may give, and any that the account already has. */
-export function WorldsField({ current }: { current: Worlds }) {
+export function WorldsField({ current, hint = HINT }: { current: Worlds; hint?: string }) {
   const [self, open] = [useMember(), useWorlds()];
   const [isAll, setAll] = useState(current === null);
   const [ticked, setTicked] = useState(current ?? []);
   const offered = [...new Set([...open, ...(current ?? [])])];
   const tick = (id: string, on: boolean) => setTicked(on ? [...ticked, id] : ticked.filter((other) => other !== id));
   return (
-    <Field name="worlds" label="Worlds" hint="The role counts only in these. They see nothing of the others.">
+    <Field name="worlds" label="Worlds" hint={hint}>
       {({ className: _, ...control }) => (
         <fieldset {...control} aria-label="Worlds" className="grid max-h-52 gap-1.5 overflow-y-auto sm:grid-cols-2">
           <input type="hidden" name={CHOSEN} value={JSON.stringify(isAll ? null : ticked)} />

@@ -17,8 +17,7 @@ const LIMITS = [
 ];
 
 export type Admission =
-  | { admitted: true; succeeded(): void }
-  | { admitted: false; waitMs: number; firstRefusal: boolean };
+  { admitted: true; succeeded(): void } | { admitted: false; waitMs: number; firstRefusal: boolean };
 
 /** Counted in the staff file, so that a restart gives nobody more guesses. */
 export class SignInAttempts {
@@ -58,7 +57,10 @@ export class SignInAttempts {
 
   #forgetEnded(nowMs: number): void {
     const isFromTheFuture = gt(windows.endsMs, nowMs + WINDOW_MS);
-    this.#db.delete(windows).where(or(lte(windows.endsMs, nowMs), isFromTheFuture)).run();
+    this.#db
+      .delete(windows)
+      .where(or(lte(windows.endsMs, nowMs), isFromTheFuture))
+      .run();
   }
 
   /** The lowest counts go first, so that a flood of other guesses lifts no lock-out. */

@@ -102,7 +102,8 @@ export class StaffAuth {
   async signInByLink(linkToken: string, visitor: Visitor): Promise<string[]> {
     const memberId = take(this.#db, `link ${linkToken}`);
     const member = listMembers(this.#db).find(({ id, disabled }) => id === memberId && !disabled);
-    if (!member) throw new UserError("This link has been used, or is too old. `sexton staff sign-in-link` makes another.");
+    if (!member)
+      throw new UserError("This link has been used, or is too old. `sexton staff sign-in-link` makes another.");
     const { response, headers } = await this.#api.startSession({ body: { memberId: member.id }, returnHeaders: true });
     recordSignIn(this.#db, { member, method: "link", token: response.token }, visitor);
     return headers.getSetCookie();

@@ -123,7 +123,9 @@ export class SecondFactor {
 function refuseCode(error: unknown, audit: AuditFailure): never {
   const isLocked = refusalStatus(error) === 429;
   audit(isLocked ? "rate_limited" : "wrong_code");
-  throw isLocked ? new TooManyAttempts(CODE_LOCK_MINUTES) : new FieldError("code", "That code is wrong or out of date.");
+  throw isLocked
+    ? new TooManyAttempts(CODE_LOCK_MINUTES)
+    : new FieldError("code", "That code is wrong or out of date.");
 }
 
 function refuseSecond({ hasSecondFactor }: Member): void {

@@ -19,5 +19,9 @@ export function remember(db: Db, secret: string, value: string, forMs: number): 
 /** Forgets the secret, and gives the value that was remembered with it. */
 export function take(db: Db, secret: string): string | undefined {
   forgetExpired(db);
-  return db.delete(verifications).where(eq(verifications.id, digest(secret))).returning().get()?.value;
+  return db
+    .delete(verifications)
+    .where(eq(verifications.id, digest(secret)))
+    .returning()
+    .get()?.value;
 }

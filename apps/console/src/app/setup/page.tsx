@@ -5,8 +5,8 @@ import { SignedOutPage } from "../../access/signed-out-page";
 import { requestContext } from "../../server/request";
 
 export default async function Setup({ searchParams }: { searchParams: Promise<{ token?: unknown }> }) {
-  const { staffDb } = await requestContext();
-  if (hasAdmin(staffDb)) redirect("/sign-in");
+  const { staffDb, settings } = await requestContext();
+  if (hasAdmin(staffDb) || !settings.passwordSignIn) redirect("/sign-in");
   const { token } = await searchParams;
   if (typeof token !== "string" || !isSetupToken(staffDb, token)) {
     return (

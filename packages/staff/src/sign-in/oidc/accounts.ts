@@ -109,7 +109,10 @@ function applyGrant(db: Db, member: Member, { role, worlds }: Grant): Verdict {
 /** The provider's name for them, made fit for the audit log, and numbered if someone has it. */
 function freeName(db: Db, { names }: Identity, email: string): string {
   const fit = (name: string) => {
-    const visible = name.normalize("NFKC").replace(/\s/g, " ").replace(/[\p{C}\p{Default_Ignorable_Code_Point}\u2800()]/gu, "");
+    const visible = name
+      .normalize("NFKC")
+      .replace(/\s/g, " ")
+      .replace(/[\p{C}\p{Default_Ignorable_Code_Point}\u2800()]/gu, "");
     return newMemberSchema.shape.name.safeParse(visible.slice(0, MOST_NAME_CHARACTERS)).data;
   };
   // Not the whole email, which only admins may see.

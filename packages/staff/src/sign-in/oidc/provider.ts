@@ -37,7 +37,9 @@ export async function discover({ issuer }: OidcSettings) {
   const url = bare(issuer) + DISCOVERY_PATH;
   const found = await readJson(url, discoverySchema);
   if (bare(found.issuer) === bare(issuer)) return { ...found, url };
-  throw new ProviderDown(`${url} names another issuer, ${JSON.stringify(found.issuer)}. Set SEXTON_OIDC_ISSUER to that`);
+  throw new ProviderDown(
+    `${url} names another issuer, ${JSON.stringify(found.issuer)}. Set SEXTON_OIDC_ISSUER to that`,
+  );
 }
 export type Discovery = Awaited<ReturnType<typeof discover>>;
 

@@ -25,11 +25,17 @@ export interface GroupRole {
 const groupRoleSchema = z.string().transform((entry, context): GroupRole => {
   // The last `=`, since an LDAP group's name has its own.
   const [, group = "", grant = ""] = /^(.*)=([^=]*)$/.exec(entry) ?? [];
+  if (new RegExp(`=(${ROLES.join("|")})(@[^,]*)?,`, "i").test(group)) {
+    context.addIssue("mixes commas with semicolons or line breaks between its pairs. Use one or the other");
+  }
   const [named = "", limit, ...rest] = grant.split("@");
   const role = ROLES.find((role) => role === named.trim().toLowerCase());
   const worlds = worldsSchema.safeParse(limit?.split("+") ?? null);
-  if (group.trim() && role && worlds.success && rest.length === 0) return { group: group.trim(), role, worlds: worlds.data };
-  context.addIssue(`has "${entry}", which is not group=role or group=role@world+world. The roles are ${ROLES.join(", ")}`);
+  if (group.trim() && role && worlds.success && rest.length === 0)
+    return { group: group.trim(), role, worlds: worlds.data };
+  context.addIssue(
+    `has "${entry}", which is not group=role or group=role@world+world. The roles are ${ROLES.join(", ")}`,
+  );
   return z.NEVER;
 });
 

@@ -126,7 +126,11 @@ export class SingleSignOn {
   /** Anyone can cause these, so only an address's first few are audited. */
   #failed(problem: Problem, { address }: Visitor): Problem {
     if (new SignInAttempts(this.#db).admit(`oidc ${address}`, `oidc ${address}`).admitted) {
-      appendStaffAudit(this.#db, { action: "auth.signIn", failureReason: problem, details: { address, method: "oidc" } });
+      appendStaffAudit(this.#db, {
+        action: "auth.signIn",
+        failureReason: problem,
+        details: { address, method: "oidc" },
+      });
     }
     return problem;
   }
@@ -154,7 +158,9 @@ function withDeadline<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> 
       deadline.abort(new ProviderDown(`the provider took more than ${DEADLINE_MS / 1000} seconds`));
       fail(deadline.signal.reason);
     }, DEADLINE_MS);
-    work(deadline.signal).then(done, fail).finally(() => clearTimeout(timer));
+    work(deadline.signal)
+      .then(done, fail)
+      .finally(() => clearTimeout(timer));
   });
 }
 
