@@ -1,8 +1,18 @@
 import type { Page } from "@playwright/test";
+import { sexton } from "../harness/index.ts";
 import { appCode } from "../tools/authenticator.ts";
 import { startProvider } from "../tools/oidc-provider.ts";
-import { button, confirm, expect, expectNothingCut, look, PASSWORD, STAFF, sharedWorld, test } from "./fixtures/index.ts";
-import { sexton } from "../harness/index.ts";
+import {
+  button,
+  confirm,
+  expect,
+  expectNothingCut,
+  look,
+  PASSWORD,
+  STAFF,
+  sharedWorld,
+  test,
+} from "./fixtures/index.ts";
 
 const KIM = { name: "Kim Lee", email: "kim@example.com", email_verified: true };
 
@@ -161,7 +171,15 @@ test.describe("single sign-on", () => {
     await expect(page.getByLabel("Password")).toHaveCount(0);
     await look(page, "sso-only");
 
-    const { stdout } = await sexton(["staff", "sign-in-link", STAFF.admin.email, "--url", url(""), "--data", world.dataDir]);
+    const { stdout } = await sexton([
+      "staff",
+      "sign-in-link",
+      STAFF.admin.email,
+      "--url",
+      url(""),
+      "--data",
+      world.dataDir,
+    ]);
     await page.goto(String(stdout.match(/http\S+/)));
     await look(page, "sign-in-link");
     await button(page, "Sign in").click();

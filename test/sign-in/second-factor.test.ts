@@ -105,13 +105,20 @@ test("someone who must enrol can do no more than a stranger, but enrol and sign 
   await viewer.world.status();
 
   const isOpen = (caller, path) =>
-    path.split(".").reduce((router, name) => router[name], caller)().then(() => true, ({ code }) => code !== "UNAUTHORIZED");
+    path
+      .split(".")
+      .reduce((router, name) => router[name], caller)()
+      .then(
+        () => true,
+        ({ code }) => code !== "UNAUTHORIZED",
+      );
   const open = [];
   for (const path of Object.keys(appRouter._def.procedures).filter((path) => path !== "session.signOut")) {
     if ((await isOpen(sam.api, path)) && !(await isOpen(app.anonymous, path))) open.push(path);
   }
   expect(open).toEqual(["session.beginSecondFactor", "session.confirmSecondFactor"]);
-  const download = async () => (await fleetDownload(await sam.context(), "read", "test", () => new Response("rows"))).text();
+  const download = async () =>
+    (await fleetDownload(await sam.context(), "read", "test", () => new Response("rows"))).text();
   expect(await download()).toContain("needs a second factor");
   await (await signIn(app)).api.session.signOut();
 
@@ -139,7 +146,8 @@ test("a second factor still works after a restore and after an import", async ()
   for (const SEXTON_DATA of [restored, imported]) {
     const moved = consoleWith({ SEXTON_DATA });
     await expect(signIn(moved)).rejects.toThrow("Give the code");
-    for (const code of [appCode(key, 1), backupCodes[0]]) expect(await (await signIn(moved, code)).member()).toBeDefined();
+    for (const code of [appCode(key, 1), backupCodes[0]])
+      expect(await (await signIn(moved, code)).member()).toBeDefined();
   }
 });
 
@@ -148,7 +156,11 @@ test("people see and end their own sign-ins, and nobody else's", async () => {
   const [second, third, ada] = [await signIn(app), await signIn(app), await app.callerFor("admin")];
   const { sessionId: id } = (await second.context()).session;
   expect(await ada.session.endOthers({ id })).toBe(0);
-  expect((await sam.api.session.account()).signIns.map(({ isCurrent }) => isCurrent).sort()).toEqual([false, false, true]);
+  expect((await sam.api.session.account()).signIns.map(({ isCurrent }) => isCurrent).sort()).toEqual([
+    false,
+    false,
+    true,
+  ]);
   await sam.api.session.endOthers({ id });
   expect([await second.member(), (await third.member()).name]).toEqual([undefined, "Sam"]);
   await sam.api.session.endOthers({});

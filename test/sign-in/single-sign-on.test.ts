@@ -96,8 +96,12 @@ describe("groups", () => {
       SEXTON_OIDC_GROUPS_CLAIM: "realm_access.roles",
       SEXTON_OIDC_ROLES: "all=viewer; CN=eu,OU=x=Support@birch+alder;\r\n us = support@cedar\n",
     });
-    const memberWith = async (...roles) => (await signOn(app, "kim", { ...KIM, realm_access: { roles } }, { at })).member();
-    expect(await memberWith("all", "CN=eu,OU=x", "us")).toMatchObject({ role: "support", worlds: ["alder", "birch", "cedar"] });
+    const memberWith = async (...roles) =>
+      (await signOn(app, "kim", { ...KIM, realm_access: { roles } }, { at })).member();
+    expect(await memberWith("all", "CN=eu,OU=x", "us")).toMatchObject({
+      role: "support",
+      worlds: ["alder", "birch", "cedar"],
+    });
     expect(await memberWith("all")).toMatchObject({ role: "viewer", worlds: null });
   });
 
@@ -228,13 +232,17 @@ test("with passwords off none works anywhere, and a link from the command line s
   await expect(browser.api.session.setUp({ ...LOCAL_KIM, token })).rejects.toThrow("turned off");
   const { staff } = (await signOn(app, "kim", { ...KIM, groups: ["ops"] })).api;
   await expect(staff.resetPassword({ ...sam, reason: "A test" })).rejects.toThrow("turned off");
-  await expect(staff.add({ ...sam, name: "New", email: "new@example.com", reason: "A test" })).rejects.toThrow("turned off");
+  await expect(staff.add({ ...sam, name: "New", email: "new@example.com", reason: "A test" })).rejects.toThrow(
+    "turned off",
+  );
 
   const link = { token: issueSignInToken(app.staffDb, sam.email, by) };
   await browser.api.session.signInByLink(link);
   expect(await browser.member()).toMatchObject({ name: "Sam" });
   await expect(browser.api.session.signInByLink(link)).rejects.toThrow("has been used");
-  await expect(browser.api.session.changePassword({ current: PASSWORD, password: PASSWORD })).rejects.toThrow("turned off");
+  await expect(browser.api.session.changePassword({ current: PASSWORD, password: PASSWORD })).rejects.toThrow(
+    "turned off",
+  );
   expect(JSON.stringify(auditOf(app))).not.toContain(link.token);
 });
 
@@ -250,7 +258,12 @@ test.each([
   [{ SEXTON_OIDC_ROLES: "a=admn,b=viewer" }, 'SEXTON_OIDC_ROLES has "a=admn"'],
   [{ SEXTON_OIDC_ROLES: "a=admin@" }, 'SEXTON_OIDC_ROLES has "a=admin@"'],
   [{ SEXTON_OIDC_ROLES: "a=viewer,b=admin;c=viewer" }, "mixes"],
-  [{ SEXTON_OIDC_ROLES: "", SEXTON_OIDC_ISSUER: "", SEXTON_OIDC_CLIENT_ID: "", SEXTON_PASSWORD_SIGN_IN: "false" }, "nobody could"],
+  [
+    { SEXTON_OIDC_ROLES: "", SEXTON_OIDC_ISSUER: "", SEXTON_OIDC_CLIENT_ID: "", SEXTON_PASSWORD_SIGN_IN: "false" },
+    "nobody could",
+  ],
 ])("the settings %j are refused by name", (env, message) => {
-  expect(() => readSettings({ SEXTON_DATA: "data", ...provider.env, SEXTON_OIDC_ROLES: ROLES, ...env })).toThrow(message);
+  expect(() => readSettings({ SEXTON_DATA: "data", ...provider.env, SEXTON_OIDC_ROLES: ROLES, ...env })).toThrow(
+    message,
+  );
 });

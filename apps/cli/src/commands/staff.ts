@@ -28,10 +28,10 @@ import {
 import { importStaff } from "@sexton/staff/import";
 import { Argument, Command, Option } from "commander";
 import { checked, splitIds } from "../flags/checked.ts";
-import { tabulate } from "../terminal/table.ts";
 import { addSharedFlags, existingDataDirOf, type SharedFlags } from "../flags/shared.ts";
 import { httpUrl } from "../flags/values.ts";
 import { describeImport } from "../terminal/staff-import.ts";
+import { tabulate } from "../terminal/table.ts";
 
 interface Options extends SharedFlags {
   json?: boolean;

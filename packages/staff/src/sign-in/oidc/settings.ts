@@ -49,7 +49,7 @@ export const groupRolesSchema = z
 export interface Grant {
   role: Role;
   /** Undefined if no group is given worlds, which leaves them to admins. */
-  worlds: Worlds | undefined;
+  worlds: string[] | null | undefined;
 }
 
 /** The last of `ROLES` that any of the groups has, in the worlds of those that have it. */
