@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, request as send } from "node:http";
 import { GATE_HEADERS, readSettings } from "@sexton/console/settings";
 import { expect, onTestFinished, test } from "vitest";
 import { createGate } from "./gate.ts";
@@ -14,7 +14,8 @@ async function gated(env = {}) {
   );
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void server.close());
-  return (init) => fetch(`http://127.0.0.1:${server.address().port}`, init);
+  const url = `http://127.0.0.1:${server.address().port}`;
+  return Object.assign((init) => fetch(url, init), { url });
 }
 
 test.each([
@@ -38,6 +39,19 @@ test.each([
   const response = await request({ method: "POST", headers });
   expect(response.status).toBe(status);
   expect(response.headers.get("strict-transport-security")).toContain("max-age");
+});
+
+test.each([
+  ["/api/v1/worlds/north/restores", 200],
+  ["/api/trpc/session.signOut", 403],
+  ["/api/v1/../trpc/session.signOut", 403],
+  ["/api/v1/%2e%2e/trpc/session.signOut", 403],
+])("another site's write to %s gets %i", async (path, status) => {
+  const { url } = await gated();
+  // Not fetch, which would fold the dots out itself.
+  const request = send(url, { method: "POST", path, headers: { "sec-fetch-site": "cross-site" } }).end();
+  const [response] = await once(request, "response");
+  expect(response.resume().statusCode).toBe(status);
 });
 
 test("a body over 1 MiB is refused unread", async () => {

@@ -4,6 +4,7 @@ import { type BlockList, isIP } from "node:net";
 import { GATE_HEADERS, type Settings } from "@sexton/console/settings";
 
 const MAX_BODY_BYTES = 1024 * 1024;
+const HELP_DESK_PATH = "/api/v1/";
 
 type GateOptions = Pick<Settings, "publicUrl" | "trustedProxies" | "dev">;
 
@@ -51,13 +52,18 @@ function contentSecurityPolicy(dev: boolean): string {
 }
 
 function refusalOf(request: IncomingMessage, publicUrl: string | undefined) {
-  if (request.method === "GET" || request.method === "HEAD") return undefined;
+  if (request.method === "GET" || request.method === "HEAD" || isForHelpDesk(request)) return undefined;
   if (isCrossSite(request, publicUrl)) return { status: 403, message: "Writes from another site are refused." };
   if (request.headers["transfer-encoding"]) return { status: 411, message: "A request must state its length." };
   if (Number(request.headers["content-length"]) > MAX_BODY_BYTES) {
     return { status: 413, message: "A request may hold at most 1 MiB." };
   }
   return undefined;
+}
+
+/** That API reads no cookie and limits its own bodies. The path must be its own also once Next has folded `..` out. */
+function isForHelpDesk({ url = "" }: IncomingMessage): boolean {
+  return url.startsWith(HELP_DESK_PATH) && new URL(url, "http://console").pathname.startsWith(HELP_DESK_PATH);
 }
 
 /** Another port of the same host counts as another site, although browsers send it the same cookies. */

@@ -1,4 +1,4 @@
-// How a member asks for a restore, a compensation, a confiscation or a reclaim.
+// How a member, or a tool with a key, asks for a restore, a compensation, a confiscation or a reclaim.
 
 import type { ItemStack } from "@sexton/protocol";
 import { UserError } from "@sexton/protocol";
@@ -38,7 +38,7 @@ import {
 import { markSending, send, settleIfPaid } from "./sending";
 import { obstacleTo } from "./taking-back";
 
-interface Asking {
+export interface Asking {
   /** The same for every try of one form. */
   commandId: string;
   items: ItemStack[];
@@ -46,6 +46,8 @@ interface Asking {
   ticket?: string;
   /** The part of `items` that is to come from other players. */
   takings?: Takings;
+  /** Runs first in the transaction that writes the request down, and throws if another has taken its place. */
+  refuseRival?: () => void;
 }
 type RestoreAsking = Asking & { deathId: string; maxMinted: ItemStack[] };
 type Draft = Pick<NewRequest, "playerId" | "playerName" | "deathId" | "asked" | "grounds">;
@@ -83,9 +85,11 @@ function draftRestore(services: Services, asking: RestoreAsking, facts: Facts): 
   return { playerId: payments.playerId, playerName: requirePlayer(facts).name, deathId, asked, grounds };
 }
 
-function requireNoOpenRequest({ staffDb, worldId }: Services, deathId: string): void {
+export class RequestOpen extends UserError {}
+
+export function requireNoOpenRequest({ staffDb, worldId }: Services, deathId: string): void {
   const open = findOpenRequest(staffDb, worldId, deathId);
-  if (open) throw new UserError(`${open.requestedBy}'s request ${open.id} for this death is still open.`);
+  if (open) throw new RequestOpen(`${open.requestedBy}'s request ${open.id} for this death is still open.`);
 }
 
 export async function askForCompensation(
@@ -173,6 +177,7 @@ function writeDown(
 ): ItemRequest {
   const { commandId: intentId, reason, ticket } = asking;
   return writeTogether(services.staffDb, () => {
+    asking.refuseRival?.();
     const earlier = findRequestByIntent(services.staffDb, intentId);
     if (earlier) {
       const sameTarget =

@@ -4,7 +4,7 @@ import { writeTogether } from "@sexton/staff";
 import { changeRequest, type ItemRequest } from "@sexton/staff/requests";
 import type { Services } from "../server/services";
 import type { Takings } from "./plan";
-import { auditRequest, readFacts, requireRequest, requireWorker } from "./requests";
+import { auditRequest, keyMakerOf, readFacts, requireRequest, requireWorker } from "./requests";
 import { markSending, recheck, send, settleIfPaid } from "./sending";
 
 export interface Decision {
@@ -13,6 +13,7 @@ export interface Decision {
 }
 
 export const OWN_REQUEST = "You asked for this, so another admin must approve it.";
+const OWN_KEY = "You made the key that filed this, so another admin must approve it.";
 
 /** `shown` is who the approver saw would lose what. Nobody loses more. */
 export async function approve(
@@ -21,9 +22,9 @@ export async function approve(
   { id, reason, shown }: Decision & { shown?: Takings },
 ): Promise<ItemRequest> {
   const asked = requireRequest(services, id);
-  if (asked.requestedBy === actor) {
+  if (asked.requestedBy === actor || keyMakerOf(services, asked) === actor) {
     auditRequest(services, asked, { action: "approval.approve", actor, reason, failureReason: "own_request" });
-    throw new UserError(OWN_REQUEST);
+    throw new UserError(asked.requestedBy === actor ? OWN_REQUEST : OWN_KEY);
   }
   if (asked.state === "waiting") await requireWorker(services);
   const facts = await readFacts(services, asked);

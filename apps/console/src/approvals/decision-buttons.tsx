@@ -8,13 +8,14 @@ import { useMember } from "../ui/status";
 import { PlanView } from "./item-groups";
 import { itemsOf, kindOf, valueOfPlan } from "./plan";
 
-/** Whoever asked can withdraw a waiting request. Any other admin can reject or approve it. */
+/** Whoever asked can withdraw a waiting request. Any other admin can reject it and, unless their key filed it, approve it. */
 export function DecisionButtons({ request }: { request: Outputs["approvals"]["request"] }) {
   const { id, review, requestedBy, playerName } = request;
-  const own = useMember().name === requestedBy;
+  const member = useMember();
   if (!review) return null;
+  const [own, byOwnKey] = [member.name === requestedBy, member.name === review.keyMaker];
   const name = `${kindOf(request).toLowerCase()} ${id}`;
-  if (review.paid && !own) {
+  if (review.paid && !own && !byOwnKey) {
     return (
       <ActionDialog
         permission="approve"
@@ -52,7 +53,7 @@ export function DecisionButtons({ request }: { request: Outputs["approvals"]["re
         send={({ reason }) => api.approvals.reject.mutate({ id, reason })}
         done={() => "Rejected."}
       />
-      {itemsOf(review.plan).length > 0 && (
+      {!byOwnKey && itemsOf(review.plan).length > 0 && (
         <ActionDialog
           permission="approve"
           label="Approve"

@@ -50,7 +50,7 @@ export const REQUEST_COLUMNS = {
   },
   player: { header: "Player", cell: (request) => <PlayerLink {...request} /> },
   items: { header: "Items", secondary: true, cell: ({ asked }) => <ItemSummary items={itemsOf(asked)} most={1} /> },
-  askedBy: { header: "Asked by", width: 130, cell: ({ requestedBy }) => <bdi>{requestedBy}</bdi> },
+  askedBy: { header: "Asked by", width: 130, wrap: true, cell: ({ requestedBy }) => <bdi>{requestedBy}</bdi> },
   asked: { header: "Asked", width: 130, secondary: true, cell: (request) => <Time timeMs={request.requestedAtMs} /> },
   why: {
     header: "Why",

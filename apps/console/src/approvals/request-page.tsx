@@ -160,6 +160,12 @@ function Details({ request }: { request: Request }) {
       <Fact label="Asked by">
         <Signed by={request.requestedBy} timeMs={request.requestedAtMs} note={request.reason} />
       </Fact>
+      {review?.keyMaker && (
+        <Fact label="Key made by">
+          <bdi>{review.keyMaker}</bdi>
+          <span className="text-muted">. Whoever made a key can't approve what it files.</span>
+        </Fact>
+      )}
       {ticket !== null && <Fact label="Ticket">{ticket}</Fact>}
       <Fact label="Why approval">{grounds.map((why) => REASON_NAMES[why]).join(", ") || "Not needed"}</Fact>
       {review && review.takers.length > 0 && (

@@ -1,8 +1,17 @@
 // What every step of a request uses: the world's facts, the worker's presence and the audit log.
 import { SextonError } from "@sexton/client";
-import { type Command, type CommandOf, type ItemStack, isRefusal, MAX_STACK, type Result } from "@sexton/protocol";
+import {
+  actorOfKey,
+  type Command,
+  type CommandOf,
+  type ItemStack,
+  isRefusal,
+  MAX_STACK,
+  type Result,
+} from "@sexton/protocol";
 import type { Answers } from "@sexton/reader";
 import { appendStaffAudit, type StaffAuditEntry } from "@sexton/staff";
+import { listKeys } from "@sexton/staff/keys";
 import { findRenumbered, type ItemRequest, readRequest, watchRequests } from "@sexton/staff/requests";
 import { notFound } from "../server/errors";
 import type { Services } from "../server/services";
@@ -65,6 +74,15 @@ export function notInWorld(
   const now = findRenumbered(staffDb, kind, worldId, id);
   if (now) return notFound(`What was ${kind} ${id} in this world's own console is now ${kind} ${now}.`);
   return notFound(`There is no ${kind} ${id}${isElsewhere ? " in this world" : ""}.`);
+}
+
+/** Who made the key that filed a request. They have seen the key, so they are no second person. Null for a member's. */
+export function keyMakerOf({ staffDb }: Services, { requestedBy, requestedAtMs }: ItemRequest): string | null {
+  // A key that replaces another takes its name.
+  const named = listKeys(staffDb)
+    .filter((key) => actorOfKey(key) === requestedBy)
+    .sort((a, b) => b.createdAtMs - a.createdAtMs);
+  return (named.find(({ createdAtMs }) => createdAtMs <= requestedAtMs) ?? named.at(-1))?.createdBy ?? null;
 }
 
 /** Called before anything is written down to be sent, so that nothing is left to go out later as a surprise. */

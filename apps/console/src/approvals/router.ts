@@ -1,4 +1,4 @@
-import { idSchema, MAX_LIST_LENGTH, MAX_STACK, MAX_TAKERS } from "@sexton/protocol";
+import { idSchema } from "@sexton/protocol";
 import { includesWorld } from "@sexton/staff";
 import {
   addNote,
@@ -18,25 +18,13 @@ import { reasonSchema, serialSchema, ticketedInput } from "../server/staff-comma
 import { fleetProcedure, procedure, relay, router } from "../server/trpc";
 import { askForCompensation, askForConfiscation, askForReclaim, askForRestore } from "./asking";
 import { approve, reject, withdraw } from "./deciding";
+import { AN_ITEM, newUnits, takings, unitsOfDeath } from "./inputs";
 import { findTicket, readEarlierPayments } from "./looking-up";
 import { readFacts, requirePlayer, requireRequest } from "./requests";
 import { readRestoreOptions, viewRequest } from "./views";
 
 const ITEMS_SUGGESTED = 9;
 const SECTION_ROWS = 5;
-
-function itemsSchema<Id extends z.ZodType<string | undefined>>(mostUnits: number, instanceId: Id) {
-  const message = `Give a whole number from 1 to ${mostUnits.toLocaleString("en-US")}.`;
-  const quantity = z.int(message).min(1, message).max(mostUnits, message);
-  return z.array(z.object({ itemId: idSchema, quantity, instanceId })).max(MAX_LIST_LENGTH, "That is too many items.");
-}
-const AN_ITEM = "Choose at least one item.";
-// A death can hold more than one stack of an item, and its fates set the real limit.
-const unitsOfDeath = itemsSchema(Number.MAX_SAFE_INTEGER, idSchema.optional());
-const newUnits = itemsSchema(MAX_STACK, z.never("A unit with an id can only be restored from its death.").optional());
-const takings = z
-  .array(z.object({ playerId: idSchema, items: unitsOfDeath.min(1, AN_ITEM) }))
-  .max(MAX_TAKERS, `Take from at most ${MAX_TAKERS} players in one request.`);
 
 const decision = z.object({ id: serialSchema, reason: reasonSchema });
 const cursor = serialSchema.optional();

@@ -4,7 +4,7 @@ import { findOpenRequest, type ItemRequest } from "@sexton/staff/requests";
 import type { Services } from "../server/services";
 import { allowanceOf } from "./payments";
 import { kindOf } from "./plan";
-import { type Facts, readFacts, requireDeath, requirePlayer, requireRequest } from "./requests";
+import { type Facts, keyMakerOf, readFacts, requireDeath, requirePlayer, requireRequest } from "./requests";
 import { obstacleFor, paidOf, recheck } from "./sending";
 
 export async function readRestoreOptions(services: Services, deathId: string) {
@@ -54,6 +54,7 @@ function reviewOf(services: Services, request: ItemRequest, facts: Facts) {
     plan: paid?.whole ? paid.plan : recheck(services, request, facts),
     allowance: allowanceOf(services, facts.payments, facts.requests()),
     takers: request.asked.minted.length > 0 ? (facts.death?.takers ?? []) : [],
+    keyMaker: keyMakerOf(services, request),
   };
 }
 

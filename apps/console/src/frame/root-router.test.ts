@@ -1,7 +1,13 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { isWorkerScope, SCOPES } from "@sexton/protocol";
 import { ROLES } from "@sexton/staff";
+import { revokeKey } from "@sexton/staff/keys";
 import { afterAll, expect, test } from "vitest";
+import { createHelpDesk } from "../help-desk/app";
+import scopesOf from "../help-desk/scopes.json";
+import { openTestHelpDesk } from "../help-desk/testing";
+import { createContext } from "../server/context";
 import { appRouter } from "./root-router";
 import { openTestConsole, openTestFleet } from "./testing";
 
@@ -88,4 +94,88 @@ test("with several worlds, no procedure picks one for a request that names none"
     expect.soft(await outcomeOf(admin.fleet, path), path).toBe(isOfOneWorld ? "names no world" : "let by");
     expect.soft(await outcomeOf(limited.fleet, path), path).toBe(isOfOneWorld ? "names no world" : "FORBIDDEN");
   }
+});
+
+// help-desk/scopes.json says which scopes may call each route of the help-desk API, apart from the routes' definitions.
+const routes = Object.keys(scopesOf);
+const needsNoKey = (route) => scopesOf[route].includes("anyone");
+const desks = { "one world": openTestHelpDesk(app), "a fleet": openTestHelpDesk(fleet) };
+
+/** With input that is good enough for the route to run. */
+async function routeOutcomeOf(desk, route, headers, worldId = "alder") {
+  const [method, template] = route.split(" ");
+  const path = `${template.replace(":worldId", worldId).replaceAll(/:\w+/g, "1")}?query=ada`;
+  const subject = route.endsWith("restores") ? { deathId: "1" } : { playerId: "1" };
+  const body = { ...subject, items: [{ itemId: "shark", quantity: 1 }], reason: "Lag", ticket: "1" };
+  const sent = { ...headers, "Idempotency-Key": "1" };
+  const answer = await desk.call(method, path, sent, method === "POST" ? body : undefined);
+  return answer.status === 401 || answer.status === 403 ? answer.body.code : "let by";
+}
+
+test("every route is listed in scopes.json and in the OpenAPI document, with the same scopes", async () => {
+  const served = createHelpDesk(app).routes.map(({ method, path }) => `${method} ${path}`);
+  expect([...new Set(served)].sort()).toEqual(["ALL /*", ...routes].sort());
+
+  const { body: document } = await desks["one world"].call("GET", "/api/v1/openapi.json");
+  const documented = Object.entries(document.paths).flatMap(([path, operations]) =>
+    Object.entries(operations).map(([method, { security }]) => [
+      `${method.toUpperCase()} ${path.replaceAll(/{(\w+)}/g, ":$1")}`,
+      security.flatMap(({ key }) => key),
+    ]),
+  );
+  expect({ ...Object.fromEntries(documented), "GET /api/v1/openapi.json": ["anyone"] }).toEqual(scopesOf);
+});
+
+test.each(Object.keys(SCOPES))("the scope %s gets past the guard of just the routes listed for it", async (scope) => {
+  const refusal = isWorkerScope(scope) ? "unauthorized" : "missing_scope";
+  for (const desk of Object.values(desks)) {
+    const { headers } = desk.addKey({ scopes: [scope] });
+    for (const route of routes) {
+      const isListed = needsNoKey(route) || scopesOf[route].includes(scope);
+      expect.soft(await routeOutcomeOf(desk, route, headers), route).toBe(isListed ? "let by" : refusal);
+    }
+  }
+});
+
+test("no route lets by a revoked, expired or made-up key, the staff token or an admin's cookie", async () => {
+  const desk = desks["a fleet"];
+  const revoked = desk.addKey();
+  expect(await routeOutcomeOf(desk, "GET /api/v1/key", revoked.headers)).toBe("let by");
+  revokeKey(fleet.staffDb, revoked.key.id, { actor: "Ada" });
+  const { visitor, session } = await (await fleet.signIn("admin", "Cookie")).context();
+  expect(session.member.role).toBe("admin");
+  const callers = {
+    revoked: revoked.headers,
+    expired: desk.addKey({ expiresAtMs: 1 }).headers,
+    madeUp: { authorization: `${desk.addKey().headers.authorization}x` },
+    staffToken: { authorization: `Bearer ${fleet.settings.staffToken}` },
+    cookie: { cookie: visitor.headers.get("cookie") },
+    nobody: {},
+  };
+  for (const [who, headers] of Object.entries(callers)) {
+    for (const route of routes) {
+      const outcome = await routeOutcomeOf(desk, route, headers);
+      expect.soft(outcome, `${who}: ${route}`).toBe(needsNoKey(route) ? "let by" : "unauthorized");
+    }
+  }
+});
+
+test("a key that is limited to one world is kept from another, by every route", async () => {
+  const desk = desks["a fleet"];
+  const { headers } = desk.addKey({ worlds: ["alder"] });
+  touched.clear();
+  for (const route of routes) {
+    const outcome = await routeOutcomeOf(desk, route, headers, "birch");
+    expect.soft(outcome, route).toBe(route.includes(":worldId") ? "world_not_allowed" : "let by");
+    expect.soft(await routeOutcomeOf(desk, route, headers, "alder"), route).toBe("let by");
+    expect.soft(touched.delete("birch"), `${route} used the other world`).toBe(false);
+  }
+  expect(touched).toContain("alder");
+});
+
+test("a key with every scope gets past the guard of no procedure that needs a member", async () => {
+  const { headers } = desks["one world"].addKey();
+  const caller = appRouter.createCaller(() => createContext(app, new Headers(headers)));
+  for (const path of paths.filter((path) => !expected[path]?.includes("anonymous")))
+    expect.soft(await outcomeOf(caller, path), path).toBe("UNAUTHORIZED");
 });

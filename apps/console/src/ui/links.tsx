@@ -5,33 +5,12 @@ import NextLink from "next/link";
 import { useParams, useRouter } from "next/navigation";
 import type { ComponentProps, ReactNode } from "react";
 import { formatPosition } from "./format";
+import { fromSegment, hrefOf, type IdKind } from "./record-paths";
 import { useFleet } from "./status";
 import { splitWorld, worldHref } from "./world-paths";
 import { usePageWorldId, useWorldId } from "./worlds";
 
-const PATHS = {
-  player: "/players/",
-  death: "/deaths/",
-  lock: "/locks/",
-  gravestone: "/gravestones/",
-  pile: "/piles/",
-  request: "/approvals/",
-  incident: "/incidents/",
-  transaction: "/ledger/",
-  item: "/items/",
-  unit: "/units/",
-  node: "/resources?node=",
-};
-export type IdKind = keyof typeof PATHS;
-
-// Browsers fold `.` and `..` out of a path, even percent-encoded. So those ids gain a `~`, as do any that could be
-// taken for one that has.
-const toSegment = (id: string) => id.replace(/^~*\.\.?$/, "~$&");
-const fromSegment = (segment: string) => segment.replace(/^~(~*\.\.?)$/, "$1");
-
-/** Where a record's page is. Ids are any text, so pages read theirs back with `useIdParam`. */
-export const hrefOf = (kind: IdKind, id: string, worldId?: string) =>
-  worldHref(worldId, PATHS[kind] + encodeURIComponent(kind === "node" ? id : toSegment(id)));
+export { hrefOf, type IdKind };
 
 /** Gives a function that puts a bare address in the world at hand, or in `world`. Null leaves it bare. */
 export function useWorldHref(): (href: string, world?: string | null) => string {
