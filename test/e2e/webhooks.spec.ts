@@ -14,6 +14,7 @@ test("a webhook outlives a console that is killed while its receiver is down, an
     await dialog.getByLabel("Name").fill(name);
     await dialog.getByLabel("Format").selectOption(format);
     await dialog.getByLabel("Address").fill(url);
+    await dialog.getByLabel("An audit chain's head").uncheck();
     await confirm(page, "Add endpoint", "So that we hear");
   }
 
