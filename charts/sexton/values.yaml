@@ -55,6 +55,8 @@ worldDefaults:
 console:
   # The console's settings, such as SEXTON_TRUSTED_PROXIES: 10.0.0.0/8.
   env: {}
+  # A Secret with the key SEXTON_OIDC_CLIENT_SECRET. The rest of single sign-on's settings go in `env`.
+  oidcSecret: ""
   imageTag: ""
   maintenance: false
   storage:

@@ -30,6 +30,7 @@ describe.skipIf(!has("helm"))("the chart", () => {
     [world({ storage: { size: "100GB" } }), /storage.size.*match pattern/],
     [world({ tokensSecret: "" }), "worlds[0] has no tokensSecret"],
     [world({ env: { SEXTON_GAME_TOKEN: "in the open" } }), "Secrets are given by name"],
+    [{ console: { env: { SEXTON_OIDC_CLIENT_SECRET: "in the open" } } }, "console.oidcSecret"],
     [{ console: { env: { SEXTON_PORT: 80 } } }, "SEXTON_PORT doesn't belong in env"],
     [{ image: { repository: "sexton:1.0" } }, /image.repository.*match pattern/],
     [{ replica: { url: "" } }, /replica.credentialsSecret is empty.*\n.*replica.url is empty/],
@@ -79,6 +80,14 @@ describe.skipIf(!has("helm"))("the chart", () => {
       SEXTON_ALLOW_FAULTS: "true",
       SEXTON_MANIFESTS: "/manifests",
       REDIS_URL: { name: "redis", key: "REDIS_URL" },
+    });
+  });
+
+  test("the console gets the client secret of single sign-on by reference", async () => {
+    const [console] = podOf(await render({ console: { oidcSecret: "sign-on" } }), "console").containers;
+    expect(variablesOf(console).SEXTON_OIDC_CLIENT_SECRET).toEqual({
+      name: "sign-on",
+      key: "SEXTON_OIDC_CLIENT_SECRET",
     });
   });
 

@@ -15,18 +15,19 @@ const FIXED = [
   "SEXTON_WORKER_URL",
 ];
 
-function variablesUnder(heading) {
-  const sections = readFileSync("docs/settings.md", "utf8").split(/^## /m);
+function variablesUnder(page, heading) {
+  const sections = readFileSync(`docs/${page}.md`, "utf8").split(/^## /m);
   return sections.find((section) => section.startsWith(heading)).match(/SEXTON_\w+/g);
 }
 
 test.for([
-  ["Every command about a world", "worker"],
-  ["The worker", "worker"],
-  ["The console", "console"],
-])('every setting under "%s" passes from .env to the %s', ([heading, service]) => {
+  ["Every command about a world", "settings", "worker"],
+  ["The worker", "settings", "worker"],
+  ["The console", "settings", "console"],
+  ["Single sign-on", "sign-in", "console"],
+])('every setting under "%s" in %s.md passes from .env to the %s', ([heading, page, service]) => {
   const isPassedOn = (name) => new RegExp(`^\\$\\{${name}:[-?]`).test(services[service].environment[name]);
-  expect(variablesUnder(heading).filter((name) => !FIXED.includes(name) && !isPassedOn(name))).toEqual([]);
+  expect(variablesUnder(page, heading).filter((name) => !FIXED.includes(name) && !isPassedOn(name))).toEqual([]);
 });
 
 test(".env.example lists the variables that compose.yaml reads, and no others", () => {

@@ -7,6 +7,7 @@
       "env" (set $site.env "SEXTON_WORLDS" "/etc/sexton/worlds.json")
       "secrets" (dict)
       "mounts" (dict "worlds" "/etc/sexton") }}
+{{- with $site.oidcSecret }}{{ $_ := set $console.secrets "SEXTON_OIDC_CLIENT_SECRET" . }}{{ end }}
 {{- if and .Values.ingress.enabled (not $console.env.SEXTON_PUBLIC_URL) }}
 {{- $_ := set $console.env "SEXTON_PUBLIC_URL" (printf "https://%s" .Values.ingress.host) }}
 {{- end }}

@@ -40,8 +40,8 @@
 {{- $problems = append $problems (printf "%s is longer than a StatefulSet's 52 characters. Shorten the release's name, or give the world a shorter `name`." .objectName) }}
 {{- end }}
 {{- range $variable, $_ := .env }}
-{{- if regexMatch "^(SEXTON_(GAME|STAFF)_TOKEN.*|REDIS_URL|AWS_.*)$" $variable }}
-{{- $problems = append $problems (printf "%s doesn't belong in env. Secrets are given by name, in tokensSecret, redisSecret and replica.credentialsSecret." $variable) }}
+{{- if regexMatch "^(SEXTON_(GAME|STAFF)_TOKEN.*|SEXTON_OIDC_CLIENT_SECRET|REDIS_URL|AWS_.*)$" $variable }}
+{{- $problems = append $problems (printf "%s doesn't belong in env. Secrets are given by name, in tokensSecret, redisSecret, console.oidcSecret and replica.credentialsSecret." $variable) }}
 {{- else if regexMatch "^SEXTON_(DATA|HOST|WORLDS?|MANIFESTS|WORKER_URL|(.*_)?PORT|REPLICA_.*)$" $variable }}
 {{- $problems = append $problems (printf "%s doesn't belong in env, since the chart sets it." $variable) }}
 {{- end }}
