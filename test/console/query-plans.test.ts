@@ -20,9 +20,19 @@ const BOUNDED_TABLES = [
   "keys",
   "key_copies",
   "webhook_endpoints",
+  "second_factor_roles",
+  // A row is deleted when its call-back ends.
+  "call_backs",
 ];
 /** These hold only the rows of what is live now. */
-const BOUNDED_INDEXES = ["players_live", "deaths_live", "deaths_locked", "gravestones_standing"];
+const BOUNDED_INDEXES = [
+  "players_live",
+  "deaths_live",
+  "deaths_locked",
+  "gravestones_standing",
+  "erasures_unapplied",
+  "erasure_orders_pending",
+];
 
 let app: ReturnType<typeof openTestConsole>;
 let call: Parameters<typeof openRequests>[0];
@@ -63,26 +73,27 @@ afterAll(() => app.close());
 async function plansOf(work) {
   const prototype = Object.getPrototypeOf(new Database(":memory:").prepare("select 1"));
   const originals = { all: prototype.all, get: prototype.get, iterate: prototype.iterate };
-  const reads = [];
+  const plans = [];
+  // Explained as it runs, since its connection may be closed afterwards.
+  const explain = ({ database, source: sql }, parameters) => {
+    const rows = (query, ...values) => originals.all.apply(database.prepare(query), values);
+    const tables = rows("select name from sqlite_master where type = 'table' and sql not like 'create virtual%'");
+    const indexes = rows("select name, sql from sqlite_master where type = 'index'");
+    return {
+      sql,
+      tables: tables.map(({ name }) => name),
+      indexes: new Map(indexes.map(({ name, sql }) => [name, sql])),
+      steps: rows(`explain query plan ${sql}`, ...parameters).map(({ detail }) => detail),
+    };
+  };
   for (const [method, original] of Object.entries(originals)) {
     prototype[method] = function (...parameters) {
-      reads.push({ database: this.database, sql: this.source, parameters });
+      plans.push(explain(this, parameters));
       return original.apply(this, parameters);
     };
   }
   await work().finally(() => Object.assign(prototype, originals));
-  return reads.map(({ database, sql, parameters }) => ({
-    sql,
-    tables: database
-      .prepare("select name from sqlite_master where type = 'table' and sql not like 'create virtual%'")
-      .pluck()
-      .all(),
-    indexes: new Map(database.prepare("select name, sql from sqlite_master where type = 'index'").raw().all()),
-    steps: database
-      .prepare(`explain query plan ${sql}`)
-      .all(...parameters)
-      .map(({ detail }) => detail),
-  }));
+  return plans;
 }
 
 /** The `where` of a query or of a partial index, without quotes and table names. */

@@ -26,6 +26,7 @@ export function sampleQueries(subjects: Subjects): Record<string, unknown[]> {
   const loadout = { items: ["shark:10", "coins:50000"] };
   return {
     "world.status": NO_INPUT,
+    "world.all": NO_INPUT,
     "world.map": NO_INPUT,
     "map.layers": NO_INPUT,
     "overview.summary": NO_INPUT,
@@ -61,7 +62,11 @@ export function sampleQueries(subjects: Subjects): Record<string, unknown[]> {
     "economy.item": [{ itemId: "coins" }, { itemId: "coins", hours: 168 }],
 
     "audit.choices": NO_INPUT,
+    "audit.heads": NO_INPUT,
+    "session.account": NO_INPUT,
     "staff.members": NO_INPUT,
+    "staff.signInRules": NO_INPUT,
+    "personal.pendingErasures": [{}, { playerId }],
     "keys.list": NO_INPUT,
     "webhooks.endpoints": NO_INPUT,
     "webhooks.deliveries": [{}, { endpoint: 1, state: "failed", cursor: 5 }],
@@ -105,6 +110,10 @@ export function sampleQueries(subjects: Subjects): Record<string, unknown[]> {
     "approvals.heldBefore": [{ playerId, itemIds: ["shark"], since: { from: 1 } }],
     "approvals.paidTo": [{ playerId }],
     "approvals.request": [{ id: requestId }],
+    "approvals.renumbered": [
+      { kind: "request", id: requestId },
+      { kind: "incident", id: incidentId },
+    ],
     "approvals.notes": [{ playerId }],
 
     "incidents.preview": [

@@ -53,22 +53,26 @@ export type RequestState = (typeof REQUEST_STATES)[number];
 export const IS_OPEN = sql`state in ('queued', 'waiting', 'sending')`;
 export const NEEDED_APPROVAL = sql`grounds <> '[]'`;
 
-export const incidents = sqliteTable("incidents", {
-  id: integer().primaryKey(),
-  intentId: text().notNull().unique(),
-  fromMs: integer().notNull(),
-  toMs: integer().notNull(),
-  /** Empty for every zone. */
-  zones: json<ZoneType[]>().notNull(),
-  reason: text().notNull(),
-  ticket: text(),
-  startedBy: text().notNull(),
-  startedAtMs: integer().notNull(),
-  stoppedBy: text(),
-  worldId: worldColumn(),
-  /** Its number in the file that it was imported from. */
-  formerId: integer(),
-});
+export const incidents = sqliteTable(
+  "incidents",
+  {
+    id: integer().primaryKey(),
+    intentId: text().notNull().unique(),
+    fromMs: integer().notNull(),
+    toMs: integer().notNull(),
+    /** Empty for every zone. */
+    zones: json<ZoneType[]>().notNull(),
+    reason: text().notNull(),
+    ticket: text(),
+    startedBy: text().notNull(),
+    startedAtMs: integer().notNull(),
+    stoppedBy: text(),
+    worldId: worldColumn(),
+    /** Its number in the file that it was imported from. */
+    formerId: integer(),
+  },
+  (table) => [index("incidents_by_former_id").on(table.formerId).where(sql`former_id is not null`)],
+);
 
 /** Every restore, compensation, confiscation and reclaim made in the console, written down before the worker hears of it. */
 export const requests = sqliteTable(

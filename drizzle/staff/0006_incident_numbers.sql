@@ -1,0 +1,1 @@
+CREATE INDEX `incidents_by_former_id` ON `incidents` (`former_id`) WHERE former_id is not null;
