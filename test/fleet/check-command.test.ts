@@ -17,7 +17,8 @@ const run = (args, worldsFile = fleet.worldsFile) =>
 function consoleFolder(): string {
   const dataDir = scratchDir();
   const who = { worldId: "north", playerId: "twice", playerName: "twice", requestedBy: "sam", reason: "lag" };
-  const what = { asked: { items: [] }, value: 0, grounds: [], commandId: "forgotten", requestedAtMs: 0, closedAtMs: 0 };
+  const asked = { moved: [], recreated: [], minted: [] };
+  const what = { asked, value: 0, grounds: [], commandId: "forgotten", requestedAtMs: 0, closedAtMs: 0 };
   closingAfter(createStaffDb(dataDir), (db) => addRequest(db, { state: "delivered", ...who, ...what }));
   return dataDir;
 }

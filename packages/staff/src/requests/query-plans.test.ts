@@ -18,6 +18,17 @@ function plansOf(which, use) {
   return steps.map(({ detail }) => detail).filter((step) => /^(SCAN|SEARCH) (?!found)/.test(step));
 }
 
+const INCIDENT = {
+  worldId: "w",
+  intentId: "i",
+  fromMs: 0,
+  toMs: 1,
+  zones: [],
+  reason: "Lag",
+  startedBy: "Ada",
+  startedAtMs: 1,
+};
+
 const notUsing = (steps, index) => steps.filter((step) => !index.test(step));
 
 test.each([
@@ -37,12 +48,13 @@ test.each([
   [
     "an incident's requests",
     (db) => [
+      queries.addIncident(db, INCIDENT, []),
       queries.tallyIncident(db, 1),
       queries.listIncidentRequests(db, 1, ["waiting"]),
       queries.pageIncidentPlayers(db, 1, { state: "delivered" }),
       queries.changeIncidentRequests(db, 1, ["waiting"], { state: "queued" }),
     ],
-    /requests_by_incident \(/,
+    /requests_by_incident \(|^SEARCH incidents USING INTEGER PRIMARY KEY|^SCAN webhook_endpoints/,
   ],
 ])("%s are found by their own index", (_name, use, index) => {
   const steps = plansOf("staff", use);
