@@ -53,7 +53,11 @@ describe.skipIf(!has("litestream", "weed")).concurrent("restoring a replica", ()
       for (;;) await Promise.all([worker.batch([]), sleep(100)]);
     })().catch(() => {});
     await running.caughtUp();
-    await Promise.all([running.stop("SIGKILL"), worker.stop("SIGKILL"), load]);
+    process.kill((await running.litestream()).pid, "SIGKILL");
+    await running.stop("SIGKILL");
+    // The worker goes last, so that there is sure to be a death that the replica lacks.
+    await worker.ok(...joinWith("lost", {}), { type: "player.kill", playerId: "lost" });
+    await Promise.all([worker.stop("SIGKILL"), load]);
     const lost = metaOf(dataDir);
     rmSync(dataDir, { recursive: true });
 

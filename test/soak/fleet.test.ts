@@ -24,6 +24,9 @@ const MUST_HAPPEN = [
 
 test("players hop between three worlds through kills, lost answers and restores, and each ends in one", async () => {
   const seen = new Tally();
-  await soakFleet(1, seen, { killRounds: 1, restoreRounds: 1 });
-  expect(MUST_HAPPEN.filter((trouble) => seen.get(trouble) === 0)).toEqual([]);
-}, 400_000);
+  const yetToHappen = () => MUST_HAPPEN.filter((trouble) => seen.get(trouble) === 0);
+  // The order of events is the machine's, so one short fleet may miss some.
+  for (let seed = 1; seed <= 5 && yetToHappen().length > 0; seed++)
+    await soakFleet(seed, seen, { killRounds: 1, restoreRounds: 2 });
+  expect(yetToHappen()).toEqual([]);
+}, 900_000);
