@@ -8,6 +8,14 @@ import { scratchDir } from "./command.ts";
 
 type Options = Partial<ConstructorParameters<typeof Engine>[0]>;
 
+/** The horizon at which `pruneStep` removes all that it ever may. */
+export const PRUNE_ALL = {
+  logBeforeMs: Infinity,
+  logThroughTick: Infinity,
+  ledgerBeforeMs: Infinity,
+  ledgerThroughTick: Infinity,
+};
+
 export class TestEngine extends Engine {
   readonly dataDir: string;
 

@@ -11,7 +11,7 @@ import { afterEach, beforeAll, beforeEach, describe, expect, test, vi } from "vi
 import { HeadsCheck } from "../../apps/cli/src/heads/check.ts";
 import { readSavedHeads } from "../../apps/cli/src/heads/read.ts";
 import { readingWorld } from "../../apps/cli/src/reading-world.ts";
-import { STAFF, scratchDir, sexton, TestEngine } from "../harness/index.ts";
+import { PRUNE_ALL, STAFF, scratchDir, sexton, TestEngine } from "../harness/index.ts";
 import { RELEASED_FOLDERS, releasedFolder } from "./formats/stored.ts";
 
 const hour = (count) => Date.UTC(2026, 2, 14, count);
@@ -207,14 +207,8 @@ test("erasure and pruning disturb no head", () => {
     { type: "player.leave", playerId: "p" },
     { type: "staff.erasePlayer", playerId: "p", ...STAFF },
   );
-  const all = {
-    logBeforeMs: Infinity,
-    logThroughTick: Infinity,
-    ledgerBeforeMs: Infinity,
-    ledgerThroughTick: Infinity,
-  };
   let steps = 0;
-  while (pruneStep(engine.db, all)) steps++;
+  while (pruneStep(engine.db, PRUNE_ALL)) steps++;
   engine.close();
   const notesLeft = inStaffFile(dataDir, (db) => {
     applyErasures(db, "north", [{ playerId: "p", tick: 9, timeMs: Date.now(), ...digestNames(["Marrowgate"]) }]);

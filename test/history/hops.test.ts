@@ -5,7 +5,7 @@ import { createReader, WorldFile, writePlayerExport } from "@sexton/reader";
 import { sealTransfer } from "@sexton/sim";
 import { grant, item, itemsOf, tally, tinyCatalog, WITH_CONTAINERS } from "@sexton/sim/testing";
 import { expect, onTestFinished, test } from "vitest";
-import { joinWith, STAFF, scratchDir, sexton, TestEngine } from "../harness/index.ts";
+import { joinWith, PRUNE_ALL, STAFF, scratchDir, sexton, TestEngine } from "../harness/index.ts";
 import { releasedFolder } from "./formats/stored.ts";
 
 function readerOf(dataDir) {
@@ -71,17 +71,11 @@ test("transfers and parcels stay kept and spent when the whole log and ledger ha
   const { parcel } = north.ok(send);
   south.ok(arrive(transfer), staff("receiveParcel", { parcel }));
 
-  const all = {
-    logBeforeMs: Infinity,
-    logThroughTick: Infinity,
-    ledgerBeforeMs: Infinity,
-    ledgerThroughTick: Infinity,
-  };
   for (const world of [north, south]) {
     world.crash();
     world.expectSound();
     world.engine.advance(1);
-    while (pruneStep(world.engine.db, all));
+    while (pruneStep(world.engine.db, PRUNE_ALL));
     expect(await world.reader.hops.transfer({ ...ann, hop: 1 })).toMatchObject({ transfer });
     expect(await world.reader.hops.parcel({ parcelId: "p1" })).toMatchObject({ parcel, hop: 1 });
   }

@@ -15,7 +15,7 @@ import type { Command } from "@sexton/protocol";
 import { stateOf, validateCommand } from "@sexton/sim";
 import { TOWN, tinyCatalog, WILDERNESS, WITH_CONTAINERS } from "@sexton/sim/testing";
 import { expect, test } from "vitest";
-import { joinWith, STAFF, scratchDir, TestEngine } from "../harness/index.ts";
+import { joinWith, PRUNE_ALL, STAFF, scratchDir, TestEngine } from "../harness/index.ts";
 
 const UPSTAIRS = { ...TOWN, layer: "floor-1" };
 const catalog = () =>
@@ -24,12 +24,6 @@ const catalog = () =>
     nodes: ["rock", "old-rock"].map((nodeId) => ({ nodeId, resourceId: "copper_rock", position: UPSTAIRS })),
   });
 const newEngine = () => new TestEngine({ catalog: catalog() });
-const EVERYTHING = {
-  logBeforeMs: Infinity,
-  logThroughTick: Infinity,
-  ledgerBeforeMs: Infinity,
-  ledgerThroughTick: Infinity,
-};
 
 const sword = (charges: number) => ({ itemId: "dragon_scimitar", quantity: 1, data: { charges } });
 const exchange = (move): Command => ({
@@ -131,7 +125,7 @@ test.each(Object.keys(MISHAPS))("the stored world is the running one, with %s at
 test("pruning keeps every entry of a unit with an id, and a restored backup issues other ids", () => {
   const engine = playStory(newEngine()).restart({ catalog: catalog() });
   const [lost] = readDeath(engine.db, "death_2").carried;
-  while (pruneStep(engine.db, EVERYTHING));
+  while (pruneStep(engine.db, PRUNE_ALL));
   expectSound(engine);
 
   const [backup, dataDir] = [`${scratchDir()}/backup`, scratchDir()];

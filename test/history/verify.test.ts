@@ -9,6 +9,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { tinyManifests } from "../faults/rig.ts";
 import {
   joinWith,
+  PRUNE_ALL,
   STAFF,
   scratchDir,
   sexton,
@@ -48,14 +49,8 @@ test("verify passes after each of several restores in quick succession, and afte
 
   const engine = new TestEngine({ dataDir });
   onTestFinished(() => engine.close());
-  const all = {
-    logBeforeMs: Infinity,
-    logThroughTick: Infinity,
-    ledgerBeforeMs: Infinity,
-    ledgerThroughTick: Infinity,
-  };
   let steps = 0;
-  for (; pruneStep(engine.db, all); steps++) expect(problemsIn(dataDir)).toEqual([]);
+  for (; pruneStep(engine.db, PRUNE_ALL); steps++) expect(problemsIn(dataDir)).toEqual([]);
   expect(steps).toBeGreaterThan(8);
 });
 

@@ -13,6 +13,7 @@ import { openTestConsole } from "../../../apps/console/src/frame/testing";
 import { tinyManifests } from "../../faults/rig.ts";
 import {
   joinWith,
+  PRUNE_ALL,
   STAFF,
   STAFF_TOKEN,
   scratchDir,
@@ -39,8 +40,7 @@ engine.send(
   { type: "player.leave", playerId: "veteran" },
 );
 engine = engine.restart();
-const all = { logBeforeMs: Infinity, logThroughTick: Infinity, ledgerBeforeMs: Infinity, ledgerThroughTick: Infinity };
-while (pruneStep(engine.db, all));
+while (pruneStep(engine.db, PRUNE_ALL));
 engine.close();
 
 const manifests = tinyManifests({ gravestoneTicks: 50, groundDespawnTicks: 40, lootProtectionTicks: 20 });
