@@ -55,5 +55,6 @@ test("an admin adds keys, and a revoke reaches a world that was down, across a r
   await expect(page.getByRole("main")).not.toContainText(key);
 
   await row.getByRole("link", { name: "eu-1" }).click();
-  await expect(page.getByRole("table")).toContainText("eu-1 (key)");
+  await page.waitForURL(/\/audit\?/);
+  await expect(page.getByRole("cell", { name: "eu-1 (key)" }).first()).toBeVisible();
 });

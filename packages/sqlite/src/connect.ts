@@ -37,9 +37,22 @@ export function closingAfter<T>(db: Db, use: (db: Db) => T): T {
   }
 }
 
+/** Prepares something once for each connection, on first use. */
+export function perConnection<T>(prepare: (db: Db) => T): (db: Db) => T {
+  const prepared = new WeakMap<Db, T>();
+  return (db) => {
+    const known = prepared.get(db) ?? prepare(db);
+    prepared.set(db, known);
+    return known;
+  };
+}
+
+// Made once, since making a transaction function costs more than a short read does.
+const transactionOf = perConnection(({ $client }) => $client.transaction((work: () => unknown) => work()));
+
 /** Runs reads against one state of the file, whatever is committed meanwhile. Keep it short: it holds up the WAL. */
 export function readTogether<T>(db: Db, read: () => T): T {
-  return db.$client.inTransaction ? read() : db.transaction(read);
+  return db.$client.inTransaction ? read() : (transactionOf(db)(read) as T);
 }
 
 const undoing = new WeakMap<Db, Set<() => void>>();

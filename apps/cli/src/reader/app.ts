@@ -108,7 +108,7 @@ function parseInput(text: string): unknown {
 /** A file that can't be read fails the question too, which then says why. */
 function worldIdIn(worldFile: WorldFile): string | undefined {
   try {
-    return worldFile.exists ? worldFile.read(({ meta }) => meta.worldId) : undefined;
+    return worldFile.worldId;
   } catch {
     return undefined;
   }

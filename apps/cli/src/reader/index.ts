@@ -24,10 +24,10 @@ export interface RunningReader {
 export async function startReader(settings: ReaderSettings, log: Logger): Promise<RunningReader> {
   const { dataDir, host, port, worldId } = settings;
   // A bad token is refused now, rather than at each question.
-  staffTokens(settings);
+  const atStart = checkerOf(settings);
   const isStaffToken = (presented: string) => {
-    const staff = staffTokens(settings);
-    return staff !== undefined && tokenChecker({ game: staff, staff })(presented) !== undefined;
+    const check = settings.staffToken ? atStart : checkerOf(settings);
+    return check?.(presented) !== undefined;
   };
   const worldFile = new WorldFile(dataDir);
   const app = createReaderApp({ worldFile, expectedWorldId: worldId, isStaffToken, log });
@@ -41,7 +41,9 @@ export async function startReader(settings: ReaderSettings, log: Logger): Promis
   };
 }
 
-/** Read each time, since it is the worker that makes the folder's tokens, and makes new ones after a restore. */
-function staffTokens({ dataDir, staffToken }: ReaderSettings) {
-  return staffToken || existsSync(dataFiles(dataDir).tokens) ? tokensOf("staff", { dataDir, staffToken }) : undefined;
+/** The folder's tokens must be read each time, since the worker makes them, and makes new ones after a restore. */
+function checkerOf({ dataDir, staffToken }: ReaderSettings) {
+  if (!staffToken && !existsSync(dataFiles(dataDir).tokens)) return undefined;
+  const staff = tokensOf("staff", { dataDir, staffToken });
+  return tokenChecker({ game: staff, staff });
 }

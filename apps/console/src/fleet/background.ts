@@ -1,6 +1,6 @@
 // What the console does for its fleet unasked.
 import { setTimeout as sleep } from "node:timers/promises";
-import { carryParcels } from "@sexton/fleet";
+import { askWorlds, carryParcels } from "@sexton/fleet";
 import type { FleetServices } from "../server/services";
 import { retryCallBacks } from "./call-backs";
 import { findingsOf, runOrJoinCheck } from "./findings";
@@ -25,6 +25,20 @@ function restAfter(tookMs: number, { least, most }: typeof PARCEL_REST_MS): numb
   return Math.min(most, Math.max(least, REST_PER_WORK * tookMs));
 }
 
+/** A check reads the whole fleet through, so one that lacked a world isn't made again early until that is back. */
+export async function awaitEveryWorld(
+  services: Pick<FleetServices, "worlds">,
+  { everyMs, mostMs }: Record<"everyMs" | "mostMs", number>,
+) {
+  for (let waitedMs = 0; waitedMs < mostMs; waitedMs += everyMs) {
+    await sleep(everyMs, undefined, { ref: false });
+    const { missing } = await askWorlds(services.worlds, ({ worker, reader }) =>
+      Promise.all([worker.status(), reader.world.version()]),
+    );
+    if (missing.length === 0) return;
+  }
+}
+
 /** `step` gives the time to rest before the next. */
 async function repeat(trouble: string, step: () => Promise<number>): Promise<never> {
   for (;;) {
@@ -47,9 +61,10 @@ export function keepFleetInOrder(services: FleetServices): void {
   });
   void repeat("The fleet check failed", async () => {
     const { missing, startedAtMs, endedAtMs } = await runOrJoinCheck(services);
-    return restAfter(
-      endedAtMs - startedAtMs,
-      missing.length > 0 ? { ...CHECK_REST_MS, least: RETRY_REST_MS } : CHECK_REST_MS,
-    );
+    const restMs = restAfter(endedAtMs - startedAtMs, CHECK_REST_MS);
+    if (missing.length === 0) return restMs;
+    const everyMs = restAfter(endedAtMs - startedAtMs, { ...CHECK_REST_MS, least: RETRY_REST_MS });
+    await awaitEveryWorld(services, { everyMs, mostMs: restMs });
+    return 0;
   });
 }

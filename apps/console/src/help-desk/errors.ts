@@ -45,6 +45,8 @@ export class ApiError extends Error {
     const { code, message } = this;
     const headers = new Headers();
     if (code === "unauthorized") headers.set("WWW-Authenticate", "Bearer");
+    // The rest of the body is left unread, so the connection can't carry another request.
+    if (code === "too_large") headers.set("Connection", "close");
     if (this.#retryAfterMs) headers.set("Retry-After", String(Math.ceil(this.#retryAfterMs / 1000)));
     return Response.json({ code, message }, { status: ERRORS[code][0], headers });
   }

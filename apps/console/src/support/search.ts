@@ -16,7 +16,8 @@ function byMatch(text: string) {
   const folded = foldName(text);
   const rankOf = ({ playerId, name }: PlayerSummary) => {
     if (playerId === text || playerId === text.trim()) return "0";
-    return `${foldName(name).startsWith(folded) ? 1 : 2}${foldName(name)}`;
+    const foldedName = foldName(name);
+    return `${foldedName.startsWith(folded) ? 1 : 2}${foldedName}`;
   };
   return <Player extends PlayerSummary>(players: Player[]) =>
     players

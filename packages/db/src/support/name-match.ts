@@ -5,8 +5,8 @@ import { type Db, perConnection } from "@sexton/sqlite";
 import { type SQL, sql } from "drizzle-orm";
 
 const TRIGRAM_LENGTH = 3;
-const PROBE_LENGTH = 6;
-const PROBED_FROM_LENGTH = 20;
+const PROBED_FROM_LENGTH = 8;
+const PROBED_TRIGRAMS = 3;
 const UNLIMITED = -1;
 export const LAST_CODE_POINT = "\u{10FFFF}";
 
@@ -61,11 +61,19 @@ function queriesFor(phrases: string[]): string[] {
   return [...new Set([phrases.map(quoted).join(" OR "), byWords.join(" ")])].filter(Boolean);
 }
 
-/** A query costs a look-up for each of its trigrams. A few rule out a long id in all the worlds that lack it. */
+/** A few trigrams that whoever matches the phrase must have, whether as typed or by its words. */
+function probeOf(phrase: string): string {
+  const words = wordsOf(phrase).map((word) => [...word]);
+  const parts = words.length > 0 ? words : [[...phrase]];
+  const ends = parts.flatMap((part) => [part.slice(0, TRIGRAM_LENGTH), part.slice(-TRIGRAM_LENGTH)]);
+  const trigrams = [...new Set(ends.map((end) => quoted(end.join(""))))];
+  return `(${trigrams.slice(-PROBED_TRIGRAMS).join(" ")})`;
+}
+
+/** A query costs a look-up for each of its trigrams. A few rule out a whole name or id in the worlds that lack it. */
 function isRuledOut(db: Db, phrases: string[]): boolean {
   if (phrases.every(({ length }) => length < PROBED_FROM_LENGTH)) return false;
-  const probes = phrases.map((phrase) => quoted([...(wordsOf(phrase)[0] ?? phrase)].slice(0, PROBE_LENGTH).join("")));
-  return selectNewest(db).get(probes.join(" OR "), 1) === undefined;
+  return selectNewest(db).get(phrases.map(probeOf).join(" OR "), 1) === undefined;
 }
 
 /** A query for the serials of the players who match, with repeats. */

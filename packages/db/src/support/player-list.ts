@@ -21,7 +21,17 @@ export interface PlayerSummary extends PlayerRef {
   formerly?: string;
 }
 
-export function summarisePlayer(db: Db, row: typeof players.$inferSelect, searched: string): PlayerSummary {
+export const SUMMARY_COLUMNS = {
+  serial: players.serial,
+  playerId: players.playerId,
+  name: players.name,
+  test: players.test,
+  online: players.online,
+  deathId: players.deathId,
+};
+export type PlayerRow = Pick<typeof players.$inferSelect, keyof typeof SUMMARY_COLUMNS>;
+
+export function summarisePlayer(db: Db, row: PlayerRow, searched: string): PlayerSummary {
   const { playerId, name, test, online, deathId } = row;
   const [lastDeath = null] = listDeathsOf(db, playerId, { limit: 1 }).rows;
   const awayTo = online ? undefined : readTravel(db, playerId)?.awayTo;

@@ -73,6 +73,19 @@ test("a long text finds what a short one would: by part of an id, or by its word
   expect(find(uuid.replace("9A10", "9A11"))).toEqual([]);
 });
 
+test("every part of a name finds its player, however long the part", () => {
+  const names = ["Sir Ironwren3", "copper_pilgrim 12", "a b cd efg h", "Ða Çrøw-of Sorrøw", "xx yy zz ww"];
+  const { find } = worldOf(...names);
+  for (const name of names) {
+    for (let start = 0; start < name.length; start++) {
+      for (let end = start + 1; end <= name.length; end++) {
+        const part = name.slice(start, end).trim();
+        if (part) expect(find(part), part).toContain(name);
+      }
+    }
+  }
+});
+
 test("wildcards and search syntax are only text", () => {
   const { find } = worldOf("100% pure", "a_b", "axb", "one OR two", "one", "unknown");
   expect(find("%")).toEqual(["100% pure"]);

@@ -8,11 +8,11 @@ import { readGravestone } from "../world/gravestones.ts";
 import { readNode } from "../world/reads.ts";
 import { readPile, readStacks } from "../world/stacks.ts";
 import { LAST_CODE_POINT, newestMatching, serialsMatching, spellingsOf } from "./name-match.ts";
-import { type PlayerSummary, summarisePlayer } from "./player-list.ts";
+import { type PlayerRow, type PlayerSummary, SUMMARY_COLUMNS, summarisePlayer } from "./player-list.ts";
 import { type PlayerRef, playerRef } from "./player-refs.ts";
 
 const selectPlayers = (db: Db, condition: SQL) =>
-  db.select().from(players).where(condition).orderBy(players.foldedName);
+  db.select(SUMMARY_COLUMNS).from(players).where(condition).orderBy(players.foldedName);
 
 // Prepared, since every world of a fleet runs these for each key that is typed.
 const statements = perConnection((db) => ({
@@ -30,10 +30,10 @@ const statements = perConnection((db) => ({
 }));
 
 /** The player with that id, then those whose names start with the text, then those whose id or any name holds it. */
-export function searchPlayers(db: Db, text: string, limit: number): PlayerSummary[] {
+export function matchPlayers(db: Db, text: string, limit: number): PlayerRow[] {
   const { withId, startingWith, among } = statements(db);
-  const found = new Map<number, typeof players.$inferSelect>();
-  const add = (rows: (typeof players.$inferSelect)[]) => {
+  const found = new Map<number, PlayerRow>();
+  const add = (rows: PlayerRow[]) => {
     for (const row of rows) found.set(row.serial, row);
   };
   add(withId.all({ typed: text, trimmed: text.trim() }));
@@ -49,8 +49,11 @@ export function searchPlayers(db: Db, text: string, limit: number): PlayerSummar
       );
     else if (newest.length > 0) add(among.all({ serials: JSON.stringify(newest) }));
   }
-  return [...found.values()].slice(0, limit).map((row) => summarisePlayer(db, row, text));
+  return [...found.values()].slice(0, limit);
 }
+
+export const searchPlayers = (db: Db, text: string, limit: number): PlayerSummary[] =>
+  matchPlayers(db, text, limit).map((row) => summarisePlayer(db, row, text));
 
 export type RecordHit =
   | { kind: "death"; deathId: string; player: PlayerRef; timeMs: number; killedBy: string }
@@ -102,8 +105,18 @@ function findUnit(db: Db, instanceId: string): RecordHit | undefined {
   return first && { kind: "unit", instanceId, itemId: first.itemId };
 }
 
+/** Each is tried only on text that could be such an id, since most of what is typed is a name. */
+const FINDERS = [
+  { shape: /^(death_)?\d+$/i, find: findDeath },
+  { shape: /^gravestone_/i, find: findGravestone },
+  { shape: /^ground_/i, find: findStack },
+  { shape: /^-?\d/, find: findTile },
+  { shape: /./s, find: findNode },
+  { shape: /./s, find: findUnit },
+];
+
 /** Everything but a player that has this id. */
 export function searchRecords(db: Db, text: string): RecordHit[] {
-  const finders = [findDeath, findGravestone, findStack, findTile, findNode, findUnit];
-  return readTogether(db, () => finders.flatMap((find) => find(db, text.trim()) ?? []));
+  const id = text.trim();
+  return readTogether(db, () => FINDERS.flatMap(({ shape, find }) => (shape.test(id) && find(db, id)) || []));
 }

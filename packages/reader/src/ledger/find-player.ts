@@ -1,4 +1,4 @@
-import { type PlayerRef, searchPlayers } from "@sexton/db/support";
+import { matchPlayers, type PlayerRef } from "@sexton/db/support";
 import { foldName } from "@sexton/protocol";
 import type { Db } from "@sexton/sqlite";
 import { notFound } from "../question.ts";
@@ -8,7 +8,7 @@ const CANDIDATES = 6;
 /** The one player whom staff mean by an id, a name or part of a name. */
 export function findPlayer(db: Db, text: string): PlayerRef {
   const typed = text.trim();
-  const found = searchPlayers(db, text, CANDIDATES).map(({ playerId, name }) => ({ playerId, name }));
+  const found = matchPlayers(db, text, CANDIDATES).map(({ playerId, name }) => ({ playerId, name }));
   const byId = found.filter(({ playerId }) => playerId === text || playerId === typed).slice(0, 1);
   const byName = found.filter(({ name }) => foldName(name) === foldName(typed));
   const meant = [byId, byName].find(({ length }) => length > 0) ?? found;

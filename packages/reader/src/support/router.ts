@@ -6,14 +6,15 @@ import {
   listDeathsOf,
   listItemActions,
   listPlayers,
+  matchPlayers,
   PLAYER_STATES,
   readContainer,
   readDeathReport,
   readItemHistory,
   readPlayerReport,
   readTickHealth,
-  searchPlayers,
   searchRecords,
+  summarisePlayer,
 } from "@sexton/db/support";
 import { toPage, ZONE_TYPES } from "@sexton/protocol";
 import { searchItems } from "@sexton/sim";
@@ -50,8 +51,8 @@ export const supportRouter = router({
   })),
 
   search: question(z.object({ text }), ({ db, catalog }, input) => {
-    const found = searchPlayers(db, input.text, SEARCH_HITS + 1);
-    const players = found.slice(0, SEARCH_HITS);
+    const found = matchPlayers(db, input.text, SEARCH_HITS + 1);
+    const players = found.slice(0, SEARCH_HITS).map((row) => summarisePlayer(db, row, input.text));
     const [best] = players;
     return {
       items:
@@ -63,7 +64,7 @@ export const supportRouter = router({
       /** The list of players has the rest. */
       morePlayers: found.length > players.length,
       /** Those of the first player, so that a ticket's death is one pick away. */
-      deaths: best ? listDeathsOf(db, best.playerId, { limit: RECENT_DEATHS }).rows : [],
+      deaths: best?.lastDeath ? listDeathsOf(db, best.playerId, { limit: RECENT_DEATHS }).rows : [],
     };
   }),
 

@@ -1,6 +1,5 @@
 import { PAGE_ROWS, type Page, toPage } from "@sexton/protocol";
-import type { Db } from "@sexton/sqlite";
-import { perConnection, writeTogether } from "@sexton/sqlite";
+import { type Db, perConnection, writeTogether } from "@sexton/sqlite";
 import { and, count, desc, eq, gt, gte, inArray, lt, max, not, type SQL, sql } from "drizzle-orm";
 import { inWorlds, type Worlds } from "../worlds.ts";
 import { announceRequest } from "./announce.ts";
@@ -113,12 +112,19 @@ export function watchRequests(db: Db, worldId: string, playerId: string): () => 
   ];
 }
 
+// Prepared, since the console asks it twice a second for each world.
+const selectInState = perConnection((db) => {
+  const { worldId, state, id } = requests;
+  const given = sql.placeholder;
+  return select(db, and(eq(worldId, given("worldId")), eq(state, given("state")), gt(id, given("afterId"))))
+    .orderBy(id)
+    .limit(given("limit"))
+    .prepare();
+});
+
 /** Oldest first. */
 export function listRequests(db: Db, worldId: string, state: RequestState, limit: number, afterId = 0): ItemRequest[] {
-  return select(db, and(eq(requests.worldId, worldId), eq(requests.state, state), gt(requests.id, afterId)))
-    .orderBy(requests.id)
-    .limit(limit)
-    .all();
+  return selectInState(db).all({ worldId, state, afterId, limit });
 }
 
 /** Oldest first. */
