@@ -11,7 +11,7 @@ import {
   whereAfter,
 } from "@sexton/sim";
 import { type Db, perConnection, prepareInsert } from "@sexton/sqlite";
-import { and, desc, eq, getTableColumns, inArray, isNotNull, max, sql } from "drizzle-orm";
+import { and, desc, eq, getTableColumns, inArray, isNotNull, max, type SQL, sql } from "drizzle-orm";
 import { packText, unpackText } from "../log/text.ts";
 import { characters, hops, world } from "../schema/index.ts";
 import { readMeta } from "../world/meta.ts";
@@ -32,15 +32,18 @@ const statements = perConnection((db) => {
   const given = sql.placeholder;
   const ofPlayer = eq(characters.playerId, given("playerId"));
   const { home, hop, kind, fromWorld, toWorld } = hops;
-  return {
-    last: db.select(HOP_COLUMNS).from(characters).innerJoin(hops, IS_LAST_HOP).where(ofPlayer).prepare(),
-    travel: db
-      .select({ home, hop, kind, fromWorld, toWorld, worldId: world.worldId })
+  const selectTravel = (which: SQL) =>
+    db
+      .select({ playerId: characters.playerId, home, hop, kind, fromWorld, toWorld, worldId: world.worldId })
       .from(characters)
       .innerJoin(hops, IS_LAST_HOP)
       .crossJoin(world)
-      .where(and(ofPlayer, eq(characters.isPlayer, true)))
-      .prepare(),
+      .where(and(which, eq(characters.isPlayer, true)))
+      .prepare();
+  return {
+    last: db.select(HOP_COLUMNS).from(characters).innerJoin(hops, IS_LAST_HOP).where(ofPlayer).prepare(),
+    travel: selectTravel(ofPlayer),
+    travels: selectTravel(sql`${characters.playerId} in (select value from json_each(${given("playerIds")}))`),
     at: db
       .select(HOP_COLUMNS)
       .from(hops)
@@ -75,7 +78,18 @@ const writes = perConnection((db) => ({
 /** Undefined for a player who has never left or arrived. */
 export function readTravel(db: Db, playerId: string): Travel | undefined {
   const last = keepsHops(db) ? statements(db).travel.get({ playerId }) : undefined;
-  if (!last) return undefined;
+  return last && toTravel(last);
+}
+
+/** By player, for those of them who have ever left or arrived. */
+export function readTravels(db: Db, playerIds: string[]): Map<string, Travel> {
+  const found = keepsHops(db) ? statements(db).travels.all({ playerIds: JSON.stringify(playerIds) }) : [];
+  return new Map(found.map((last) => [last.playerId, toTravel(last)]));
+}
+
+function toTravel(
+  last: Pick<StoredHop, "home" | "hop" | "kind" | "fromWorld" | "toWorld"> & { worldId: string },
+): Travel {
   const where = whereAfter(last);
   return { home: last.home, hop: last.hop, awayTo: where === last.worldId ? null : where };
 }

@@ -67,7 +67,6 @@ export function listDeaths(db: Db, filter: DeathFilter): Page<DeathSummary> {
   return toSummaries(db, newestFirst.limit(filter.limit + 1).all(), filter.limit);
 }
 
-// Prepared, since a list of players asks it for each row.
 const selectDeathsOf = perConnection((db) =>
   db
     .select()
@@ -83,4 +82,16 @@ export function listDeathsOf(db: Db, ownerId: string, { cursor, limit }: PageReq
   const player = namesOf(db).find(ownerId) ?? 0;
   const before = cursor ?? Number.MAX_SAFE_INTEGER;
   return toSummaries(db, selectDeathsOf(db).all({ player, before, limit: limit + 1 }), limit);
+}
+
+const selectLastDeaths = perConnection((db) => {
+  const lastOfEach = sql`select (select max(serial) from deaths where player = names.id) from names
+    where name in (select value from json_each(${sql.placeholder("playerIds")}))`;
+  return db.select().from(deaths).where(sql`${serial} in (${lastOfEach})`).prepare();
+});
+
+/** By player, for those of them who have died. */
+export function readLastDeaths(db: Db, playerIds: string[]): Map<string, DeathSummary> {
+  const found = selectLastDeaths(db).all({ playerIds: JSON.stringify(playerIds) });
+  return new Map(toSummaries(db, found, playerIds.length).rows.map((death) => [death.player.playerId, death]));
 }

@@ -1,13 +1,13 @@
-import { foldName, type Page } from "@sexton/protocol";
+import { foldName, type Page, toPage } from "@sexton/protocol";
 import type { Db } from "@sexton/sqlite";
 import { and, eq, inArray, isNotNull, type SQL, sql } from "drizzle-orm";
-import { readTravel } from "../hops/records.ts";
+import { readTravels } from "../hops/records.ts";
 import { readFormerNames } from "../personal/former-names.ts";
 import { players } from "../schema/index.ts";
 import { IS_LIVE_PLAYER } from "../world/reads.ts";
-import { type DeathSummary, listDeathsOf } from "./death-list.ts";
+import { type DeathSummary, readLastDeaths } from "./death-list.ts";
 import { serialsMatching } from "./name-match.ts";
-import { type PageRequest, toPageOf } from "./paging.ts";
+import type { PageRequest } from "./paging.ts";
 import type { PlayerRef } from "./player-refs.ts";
 
 export interface PlayerSummary extends PlayerRef {
@@ -25,21 +25,27 @@ export const SUMMARY_COLUMNS = {
   serial: players.serial,
   playerId: players.playerId,
   name: players.name,
+  foldedName: players.foldedName,
   test: players.test,
   online: players.online,
   deathId: players.deathId,
 };
 export type PlayerRow = Pick<typeof players.$inferSelect, keyof typeof SUMMARY_COLUMNS>;
 
-export function summarisePlayer(db: Db, row: PlayerRow, searched: string): PlayerSummary {
-  const { playerId, name, test, online, deathId } = row;
-  const [lastDeath = null] = listDeathsOf(db, playerId, { limit: 1 }).rows;
-  const awayTo = online ? undefined : readTravel(db, playerId)?.awayTo;
-  const summary = { playerId, name, test, online, dead: deathId !== null, lastDeath, ...(awayTo && { awayTo }) };
+export function summarisePlayers(db: Db, rows: PlayerRow[], searched: string): PlayerSummary[] {
+  if (rows.length === 0) return [];
+  const playerIds = rows.map(({ playerId }) => playerId);
+  const [lastDeaths, travels] = [readLastDeaths(db, playerIds), readTravels(db, playerIds)];
   const words = foldName(searched).split(/[ _-]+/);
-  const matches = (candidate: string) => words.every((word) => foldName(candidate).includes(word));
-  const former = matches(name) ? undefined : readFormerNames(db, playerId).find((former) => matches(former.name));
-  return former ? { ...summary, formerly: former.name } : summary;
+  const matches = (folded: string) => words.every((word) => folded.includes(word));
+  return rows.map(({ playerId, name, foldedName, test, online, deathId }) => {
+    const lastDeath = lastDeaths.get(playerId) ?? null;
+    const awayTo = online ? undefined : travels.get(playerId)?.awayTo;
+    const summary = { playerId, name, test, online, dead: deathId !== null, lastDeath, ...(awayTo && { awayTo }) };
+    const formerNames = matches(foldedName) ? [] : readFormerNames(db, playerId);
+    const former = formerNames.find((former) => matches(foldName(former.name)));
+    return former ? { ...summary, formerly: former.name } : summary;
+  });
 }
 
 export const PLAYER_STATES = ["online", "dead"] as const;
@@ -69,10 +75,6 @@ export function listPlayers(
     .orderBy(name, serial)
     .limit(limit + 1)
     .all();
-  return toPageOf(
-    found,
-    limit,
-    (row) => row.serial,
-    (row) => summarisePlayer(db, row, text),
-  );
+  const { rows, nextCursor } = toPage(found, limit, (row) => row.serial);
+  return { rows: summarisePlayers(db, rows, text), nextCursor };
 }

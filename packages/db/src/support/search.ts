@@ -8,7 +8,7 @@ import { readGravestone } from "../world/gravestones.ts";
 import { readNode } from "../world/reads.ts";
 import { readPile, readStacks } from "../world/stacks.ts";
 import { LAST_CODE_POINT, newestMatching, serialsMatching, spellingsOf } from "./name-match.ts";
-import { type PlayerRow, type PlayerSummary, SUMMARY_COLUMNS, summarisePlayer } from "./player-list.ts";
+import { type PlayerRow, type PlayerSummary, SUMMARY_COLUMNS, summarisePlayers } from "./player-list.ts";
 import { type PlayerRef, playerRef } from "./player-refs.ts";
 
 const selectPlayers = (db: Db, condition: SQL) =>
@@ -53,7 +53,7 @@ export function matchPlayers(db: Db, text: string, limit: number): PlayerRow[] {
 }
 
 export const searchPlayers = (db: Db, text: string, limit: number): PlayerSummary[] =>
-  matchPlayers(db, text, limit).map((row) => summarisePlayer(db, row, text));
+  summarisePlayers(db, matchPlayers(db, text, limit), text);
 
 export type RecordHit =
   | { kind: "death"; deathId: string; player: PlayerRef; timeMs: number; killedBy: string }

@@ -14,7 +14,7 @@ import {
   readPlayerReport,
   readTickHealth,
   searchRecords,
-  summarisePlayer,
+  summarisePlayers,
 } from "@sexton/db/support";
 import { toPage, ZONE_TYPES } from "@sexton/protocol";
 import { searchItems } from "@sexton/sim";
@@ -52,7 +52,7 @@ export const supportRouter = router({
 
   search: question(z.object({ text }), ({ db, catalog }, input) => {
     const found = matchPlayers(db, input.text, SEARCH_HITS + 1);
-    const players = found.slice(0, SEARCH_HITS).map((row) => summarisePlayer(db, row, input.text));
+    const players = summarisePlayers(db, found.slice(0, SEARCH_HITS), input.text);
     const [best] = players;
     return {
       items:
