@@ -11,10 +11,10 @@ import { arrivalOf, OBSTACLES, STATES, stateOf, summaryOf } from "./wording";
 /** What has become of a request. */
 export function Outcome({ request }: { request: ItemRequest }) {
   if (request.state === "delivered") return <Receipt request={request} />;
-  const { requestedBy, closedBy, closingNote } = request;
+  const { closedBy, closingNote } = request;
   const message = {
     queued: "This is in its incident's line, and goes out by itself.",
-    waiting: `Nothing has been ${request.asked.destroys ? "taken" : "delivered"} yet. This waits for an admin other than ${requestedBy} to approve it.`,
+    waiting: `Nothing has been ${request.asked.destroys ? "taken" : "delivered"} yet. This waits for the approval of an admin who had no part in asking.`,
     sending:
       "This was sent, and the worker hasn't answered yet. The console keeps asking, and the items arrive once. There is no need to send it again.",
     failed: `Nothing was ${request.asked.destroys ? "taken" : "delivered"}, because the world changed before this could run. ${closingNote}.`,

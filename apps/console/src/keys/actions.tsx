@@ -68,7 +68,7 @@ export function AddKey({ forWorkers, reveal }: { forWorkers: boolean; reveal: (m
     >
       <TextField name="name" label="Name" hint="The audit log shows what it does under this name." />
       <ScopesField offered={forWorkers ? namesOfScopes(WORKER_SCOPES) : namesOfScopes(TOOL_SCOPES)} />
-      {hasWorldsFile && <WorldsField current={self.worlds} />}
+      {hasWorldsFile && <WorldsField current={self.worlds} hint="The key works only in these." />}
       <SelectField name="expiresAtMs" label="Expires">
         <option value="">Never</option>
         {LIFETIMES_IN_DAYS.map((days) => (
@@ -97,7 +97,9 @@ export function RevokeKey({ row: { id, name, forWorkers } }: { row: KeyRow }) {
       }
       send={({ reason }) => api.keys.revoke.mutate({ keyId: id, reason })}
       done={({ problems }) =>
-        problems.length === 0 ? `${name} is revoked.` : `${name} is not yet revoked everywhere. ${problems.join(" ")}`
+        problems.length === 0
+          ? `${name} is revoked.`
+          : { unfinished: `${name} is not yet revoked everywhere. ${problems.join(" ")}` }
       }
     />
   );

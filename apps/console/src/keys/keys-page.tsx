@@ -2,6 +2,7 @@
 
 import { actorOfKey, type KeyState, SCOPES } from "@sexton/protocol";
 import { useQuery } from "@tanstack/react-query";
+import { KeyRound } from "lucide-react";
 import { useState } from "react";
 import { covers } from "../server/permissions";
 import { LIVE, trpc } from "../ui/api";
@@ -11,7 +12,7 @@ import { Dialog } from "../ui/dialog";
 import { Link } from "../ui/links";
 import { Notice } from "../ui/notice";
 import { Page, Section } from "../ui/page";
-import { QueryView } from "../ui/query-view";
+import { Empty, QueryView } from "../ui/query-view";
 import { useCan, useMember } from "../ui/status";
 import { type Column, Table } from "../ui/table";
 import { TextToCopy } from "../ui/text-to-copy";
@@ -171,7 +172,7 @@ export function KeysPage() {
                     .filter((row) => row.forWorkers === forWorkers)
                     .sort((one, other) => Number(isLive(other)) - Number(isLive(one)))}
                   rowKey={(row) => row.id}
-                  empty="There are no keys yet."
+                  empty={<Empty icon={KeyRound} title="No keys yet" />}
                 />
               </Section>
             ))}

@@ -7,7 +7,7 @@ import { Button, type ButtonLook } from "./button";
 import { Dialog, DialogFooter } from "./dialog";
 import { type FieldReader, Form, SubmitButton, TextAreaField, TextField } from "./form";
 import { useCan } from "./status";
-import { useToast } from "./toasts";
+import { type Toast, useToast } from "./toasts";
 import { useCommandId } from "./use-command-id";
 
 interface ActionFormProps<Result> {
@@ -31,7 +31,7 @@ interface ActionDialogProps<Result> extends ActionFormProps<Result>, ButtonLook 
   effect: ReactNode;
   wide?: boolean;
   /** Called on success. A message that it returns is shown as a toast. */
-  done: (result: Result) => string | undefined;
+  done: (result: Result) => Toast | undefined;
 }
 
 /** A button and dialog for an action that changes something: it states the effect and asks for a reason. */

@@ -38,7 +38,7 @@ function Choices({ events, worlds }: { events: EventType[]; worlds: readonly str
           </fieldset>
         )}
       </Field>
-      {hasWorldsFile && <WorldsField current={worlds} />}
+      {hasWorldsFile && <WorldsField current={worlds} hint="It hears only of these." />}
     </>
   );
 }

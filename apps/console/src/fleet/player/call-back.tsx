@@ -29,7 +29,9 @@ export function CallBackButton({ character, name }: { character: Character; name
         return api.fleet.callBack.mutate({ ...shown, reason, confirmNoSuchWorld: isUnlisted });
       }}
       done={(result) =>
-        result.outcome === "called_back" ? `${name} is back in ${fromWorld}.` : `The call-back waits. ${result.message}`
+        result.outcome === "called_back"
+          ? `${name} is back in ${fromWorld}.`
+          : { unfinished: `The call-back waits. ${result.message}` }
       }
     >
       {isUnlisted && (
