@@ -15,6 +15,7 @@ const MUST_HAPPEN = [
   "hops tried in the middle of mends",
   "restores of two worlds at once",
   "spent transfers sent again",
+  "spent parcels sent again",
   "ok staff.receiveParcel",
   "ok staff.takeBackHop",
   "ok staff.retireCopy",

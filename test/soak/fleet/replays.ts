@@ -1,10 +1,12 @@
-// A game that keeps old transfers and sends them again. None that has arrived or was voided may ever come in again.
+// Old transfers and parcels are kept and sent again. None that has arrived or was voided may ever come in again.
 import type { Command, Result } from "@sexton/protocol";
 import { addressOf } from "@sexton/sim";
 import type { Dice } from "../../../apps/worker/src/demo/dice.ts";
+import { STAFF } from "../../harness/index.ts";
 import { Finding, type Tally } from "../auditor/tally.ts";
 import type { Game } from "./game.ts";
 import type { Site } from "./site.ts";
+import { clientOf } from "./staff.ts";
 
 interface Kept {
   transfer: string;
@@ -20,13 +22,27 @@ export class Replays {
   readonly #sites: Site[];
   readonly #issued = new Map<string, Kept>();
   readonly #spent = new Set<Kept>();
+  readonly #parcels: { parcel: string; to: Site; isForgotten(): boolean }[] = [];
 
   constructor(sites: Site[]) {
     this.#sites = sites;
     for (const site of sites) site.onHopCommand = (command, result) => this.#hear(site, command, result);
   }
 
-  async sendOne(game: Game, dice: Dice, seen: Tally): Promise<void> {
+  sendOne(game: Game, dice: Dice, seen: Tally): Promise<void> {
+    return dice.chance(0.25) ? this.#sendParcel(dice, seen) : this.#sendTransfer(game, dice, seen);
+  }
+
+  async #sendParcel(dice: Dice, seen: Tally): Promise<void> {
+    const kept = dice.pick(this.#parcels.filter(({ isForgotten }) => !isForgotten()));
+    if (!kept) return;
+    const result = await clientOf(kept.to).send({ type: "staff.receiveParcel", parcel: kept.parcel, ...STAFF });
+    if (result.ok && result.items.length > 0 && !kept.isForgotten())
+      throw new Finding(`${kept.to.id} gave ${result.playerId} a parcel twice`);
+    seen.add("spent parcels sent again", 1);
+  }
+
+  async #sendTransfer(game: Game, dice: Dice, seen: Tally): Promise<void> {
     const kept = dice.pick([...this.#spent].filter(({ isForgotten }) => !isForgotten()));
     if (!kept) return;
     const result = await game.send(kept.to, { type: "player.transferIn", transfer: kept.transfer });
@@ -36,7 +52,11 @@ export class Replays {
   }
 
   #hear(site: Site, command: Command, result: Result): void {
-    if (!result.ok) return;
+    if (!result.ok || site.isRestoring) return;
+    if (command.type === "staff.receiveParcel") {
+      const { restores } = site;
+      this.#parcels.push({ parcel: command.parcel, to: site, isForgotten: () => site.restores > restores });
+    }
     const route = command.type === "staff.voidHop" ? command : addressOf("transfer" in result ? result : command);
     if (!route || !("hop" in route)) return;
     const kept = this.#issued.get(keyOf(route));

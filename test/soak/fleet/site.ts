@@ -18,6 +18,8 @@ export class Site {
   /** The worker's, by way of the bad line. */
   url = "";
   restores = 0;
+  /** An answer that is heard meanwhile may be of a tick that is being forgotten. */
+  isRestoring = false;
   retirements = 0;
   /** From a restore until anyone asks for its fence to be lifted. */
   mustRefuseHops = false;
@@ -63,7 +65,9 @@ export class Site {
 
   async restore(backup: string): Promise<void> {
     this.restores++;
+    this.isRestoring = true;
     await this.machine.restore(backup);
+    this.isRestoring = false;
     this.mustRefuseHops = true;
     this.#seen.add("restores", 1);
   }

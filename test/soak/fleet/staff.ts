@@ -140,4 +140,4 @@ export class Staff {
 }
 
 /** Unlike the fleet's, it tries until it has an answer, so that all that was made is known. */
-const clientOf = ({ id, url }: Site) => createClient({ url, token: STAFF_TOKEN, world: id });
+export const clientOf = ({ id, url }: Site) => createClient({ url, token: STAFF_TOKEN, world: id });
